@@ -1,12 +1,59 @@
-"""The value that every reader gives."""
+"""A document's text, and the way back from a place in it to the user's file."""
 
-from dataclasses import dataclass
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+# Letters are tallied once for each stretch of this many characters, so that a look-up counts few.
+_STRIDE = 4096
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A document's words as its file laid them out: each line of `words` is from one line or page.
+
+    Clean-up moves only spaces and punctuation, so the nth letter or digit of the clean text is the
+    nth here. That is all the bookkeeping that a citation needs.
+    """
+
+    unit: str
+    words: str
+    # The page that each line of `words` is from. Without them, its lines are the file's own.
+    numbers: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
 class Document:
+    """`text` is what the model is given; `id` is the path, "-" for stdin, or a record's id."""
+
     id: str
     text: str
+    origin: Origin | None = field(default=None, repr=False, compare=False)
 
     def locate(self, offset: int) -> tuple[str, int]:
-        return "line", self.text.count("\n", 0, offset) + 1
+        """Return ("page", n) or ("line", n), counted from 1, for the word at or after `text[offset]`."""
+        offset = max(0, min(offset, len(self.text)))
+        if self.origin is None:
+            return "line", self.text.count("\n", 0, offset) + 1
+        stretch = offset // _STRIDE
+        letter = self._letters_before_stretch[stretch] + _count_letters(self.text[stretch * _STRIDE : offset])
+        totals = self._letters_through_place
+        index = bisect_right(totals, min(letter, totals[-1] - 1))
+        return self.origin.unit, self.origin.numbers[index] if self.origin.numbers else index + 1
+
+    @cached_property
+    def _letters_before_stretch(self) -> list[int]:
+        stretches = (self.text[start : start + _STRIDE] for start in range(0, len(self.text), _STRIDE))
+        return list(accumulate(map(_count_letters, stretches), initial=0))
+
+    @cached_property
+    def _letters_through_place(self) -> list[int]:
+        assert self.origin is not None
+        return list(accumulate(map(_count_letters, self.origin.words.split("\n"))))
+
+
+def _count_letters(text: str) -> int:
+    return len(_NOT_A_LETTER.sub("", text))

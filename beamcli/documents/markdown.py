@@ -1,0 +1,75 @@
+"""Markdown: the prose, without front matter, badges, code blocks or link targets."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from beamcli.documents.characters import normalize
+from beamcli.documents.document import Origin
+from beamcli.documents.markup import html_blocks
+from beamcli.documents.prose import CELL_SEPARATOR, Content, join_blocks
+from beamcli.documents.wrapping import join_lines, mend_broken_words
+
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(?:\1|\.\.\.) *(?=\n|\Z)", re.DOTALL)
+_FOOTNOTE_TEXT = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*", re.MULTILINE)
+# Footnote references, task boxes, alert labels and heading anchors, which CommonMark leaves as text.
+_EXTENSION_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Z]+\]|\{#[\w-]{1,80}\}$")
+
+
+def read(markdown: str) -> Content:
+    markdown = _FOOTNOTE_TEXT.sub("", normalize(markdown))
+    if front := _FRONT_MATTER.match(markdown):
+        markdown = "\n" * front[0].count("\n") + markdown[front.end() :]
+    lines = [""] * (markdown.count("\n") + 1)
+    blocks = []
+    for first_line, block in _blocks(markdown):
+        # Character references can spell controls, so what the parser gives is normalized again.
+        block_lines = [line.strip() for line in normalize(block).split("\n")]
+        for number, line in enumerate(block_lines, first_line):
+            lines[min(number, len(lines) - 1)] += line
+        blocks.append(join_lines(filter(None, block_lines)))
+    return Content(mend_broken_words(join_blocks(blocks)), Origin("line", "\n".join(lines)))
+
+
+def _blocks(markdown: str) -> Iterator[tuple[int, str]]:
+    """Yield each block's text with the index of its first line."""
+    # Inline markup is parsed a block at a time: all of its tokens at once would dwarf the file.
+    block_parser = MarkdownIt("commonmark").enable("table").disable("inline")
+    inline_parser = MarkdownIt("commonmark").enable("strikethrough")
+    references: dict[str, Any] = {}
+    row: list[str] | None = None
+    line = 0
+    for token in block_parser.parse(markdown, references):
+        line = token.map[0] if token.map else line
+        if token.type == "html_block":
+            yield from ((line, " ".join(block.split())) for block in html_blocks(token.content))
+        elif token.type == "tr_open":
+            row = []
+        elif token.type == "tr_close":
+            yield line, CELL_SEPARATOR.join(filter(None, row or []))
+            row = None
+        elif token.type == "inline":
+            words = _words(inline_parser, token.content, references)
+            if row is None:
+                yield line, words
+            else:
+                row.append(words)
+
+
+def _words(parser: MarkdownIt, inline: str, references: dict[str, Any]) -> str:
+    pieces = []
+    is_struck = False
+    for token in parser.parseInline(inline, references)[0].children or []:
+        if token.type in ("s_open", "s_close"):
+            is_struck = token.type == "s_open"
+        elif token.type in ("softbreak", "hardbreak"):
+            pieces.append("\n")
+        elif token.type == "html_inline" and token.content.lower().startswith("<br"):
+            pieces.append(" ")
+        elif token.type == "code_inline" and not is_struck:
+            pieces.append(token.content)
+        elif token.type == "text" and not is_struck and token.content:
+            pieces.append(_EXTENSION_MARK.sub("", token.content))
+    return "".join(pieces)

@@ -1,0 +1,149 @@
+"""The blocks of prose in a piece of HTML, gathered as it is parsed so that no tree is held."""
+
+import re
+from collections.abc import Mapping
+
+from lxml import etree
+
+from beamcli.documents.prose import CELL_SEPARATOR
+
+_BLOCKS = frozenset(
+    [
+        "address",
+        "article",
+        "blockquote",
+        "body",
+        "caption",
+        "dd",
+        "details",
+        "div",
+        "dl",
+        "dt",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hr",
+        "li",
+        "main",
+        "ol",
+        "p",
+        "section",
+        "summary",
+        "table",
+        "tr",
+        "ul",
+    ]
+)
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_CELLS = frozenset({"td", "th"})
+_NOT_PROSE = frozenset(
+    [
+        "aside",
+        "button",
+        "figcaption",
+        "footer",
+        "head",
+        "math",
+        "nav",
+        "noscript",
+        "pre",
+        "rt",
+        "script",
+        "select",
+        "style",
+        "svg",
+        "template",
+        "textarea",
+        "title",
+    ]
+)
+_NOT_PROSE_ROLE = re.compile(
+    r"\b(?:pagebreak|page-?n(?:o|um)|noteref|fnanchor|(?:foot|end)notes?|toc|caption|figcenter)\b"
+)
+_LONGEST_LABEL = 60
+_LONGEST_LINK_LIST_ENTRY = 200
+
+
+def html_blocks(html: str, *, keep_preformatted: bool = False) -> list[str]:
+    collector = _Collector(_NOT_PROSE - {"pre"} if keep_preformatted else _NOT_PROSE)
+    parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)
+    # As bytes, because lxml refuses a string that declares an encoding.
+    parser.feed(html.encode("utf-8", "replace") or b" ")
+    parser.close()
+    return collector.blocks
+
+
+class _Collector:
+    """An lxml parser target."""
+
+    def __init__(self, not_prose: frozenset[str]) -> None:
+        self.blocks: list[str] = []
+        self._not_prose = not_prose
+        self._pieces: list[str] = []
+        self._skipped_depth = 0
+        self._in_local_link = False
+        self._in_heading = False
+        self._has_own_words = False
+        self._follows_break = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._skipped_depth or self._is_not_prose(tag, attributes):
+            self._skipped_depth += 1
+        elif tag in _BLOCKS or tag == "pre":
+            self.close()
+            self._in_heading = tag in _HEADINGS
+        elif tag in _CELLS and self._pieces:
+            self._pieces[-1] = self._pieces[-1].rstrip()
+            self._pieces.append(" " if self._pieces[-1].endswith((".", ":")) else CELL_SEPARATOR)
+        elif tag == "br" and self._pieces:
+            self._pieces.append(" ")
+            self._follows_break = True
+        elif tag == "a":
+            target = attributes.get("href", "")
+            self._in_local_link = "#" in target and "//" not in target
+
+    def end(self, tag: str) -> None:
+        if self._skipped_depth:
+            self._skipped_depth -= 1
+        elif tag in _BLOCKS or tag == "pre":
+            self.close()
+        elif tag == "a":
+            self._in_local_link = False
+
+    def data(self, text: str) -> None:
+        if self._skipped_depth or (text.isspace() and not self._pieces):
+            return
+        if self._follows_break and not text.isspace():
+            self._follows_break = False
+            if text.lstrip()[:1].isupper() and not self._in_heading and self._is_label():
+                self.close()
+        self._pieces.append(text)
+        if not self._has_own_words and not self._in_local_link:
+            self._has_own_words = any(map(str.isalpha, text))
+
+    def close(self) -> None:
+        """End the block. One whose only words link elsewhere in the document is a table of contents."""
+        block = "".join(self._pieces).strip().rstrip(CELL_SEPARATOR) if self._pieces else ""
+        if block and (self._has_own_words or self._in_heading or len(block) > _LONGEST_LINK_LIST_ENTRY):
+            self.blocks.append(block)
+        self._pieces.clear()
+        self._has_own_words = self._follows_break = self._in_heading = False
+
+    def _is_label(self) -> bool:
+        """Whether what stands before a line break is a heading in all but its tag."""
+        if len(self._pieces) > _LONGEST_LABEL:
+            return False
+        words = "".join(self._pieces).strip()
+        return len(words) < _LONGEST_LABEL and not words.endswith(",")
+
+    def _is_not_prose(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        if tag in self._not_prose:
+            return True
+        if not attributes or tag in ("html", "body", "main", "article"):
+            return False
+        roles = " ".join(attributes.get(name, "") for name in ("class", "role", "epub:type"))
+        return "hidden" in attributes or bool(_NOT_PROSE_ROLE.search(roles))

@@ -1,0 +1,145 @@
+"""Gathers a PDF's lines into paragraphs, across columns, pages and the figures that interrupt them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from beamcli.documents.pdf.layout import SMALL_PRINT
+from beamcli.documents.pdf.lines import Line
+from beamcli.documents.prose import BULLETS, is_closed
+
+_CAPTION = re.compile(r"(?:Figure|Fig\.|Table) \d+(?:[:.] |—)", re.IGNORECASE)
+_REFERENCES = re.compile(r"[\dIVX. ]*(?:references|bibliography|works cited)", re.IGNORECASE)
+_YEAR = re.compile(r"\b(?:19|20)\d\d")
+_CONTENTS_LEADER = re.compile(r"(?:\. ?){8}")
+_FEWEST_REFERENCES = 5
+_SHORTEST_FULL_LINE = 40
+_LONGEST_LABEL = 6
+_LONGEST_INTERRUPTION = 12
+
+
+@dataclass
+class Paragraph:
+    lines: list[Line]
+    # Whether the last line reaches its column's edge, so that the paragraph may go on in the next.
+    runs_on: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+
+def paragraphs(columns: list[list[Line]], body_size: float) -> list[Paragraph]:
+    """The prose in columns that are given in reading order."""
+    leading = _usual_leading(columns)
+    joined: list[Paragraph] = []
+    for column in columns:
+        interrupted = True
+        for piece in _pieces(column, leading):
+            if _is_figure_or_table(piece, body_size):
+                interrupted = True
+                continue
+            if resumed := _resumed(joined, piece, interrupted):
+                resumed.lines += piece.lines
+                resumed.runs_on = piece.runs_on
+            else:
+                joined.append(piece)
+            interrupted = False
+    return _without_references(joined, body_size)
+
+
+def _usual_leading(columns: list[list[Line]]) -> float:
+    """The distance, in ems, between two lines of one sentence."""
+    steps = [
+        (below.baseline - above.baseline) / above.size
+        for column in columns
+        for above, below in pairwise(column)
+        if below.text[0].islower() and not is_closed(above.text)
+    ]
+    return median(steps) if steps else 1.2
+
+
+def _pieces(column: list[Line], leading: float) -> Iterator[Paragraph]:
+    edge = max((line.right for line in column), default=0.0)
+    lines: list[Line] = []
+    for line, below in zip(column, [*column[1:], None], strict=False):
+        lines.append(line)
+        if below is None or _starts_paragraph(line, below, edge, leading):
+            width = edge - line.left
+            yield Paragraph(lines, runs_on=edge - line.right < 0.25 * width)
+            lines = []
+
+
+def _starts_paragraph(above: Line, line: Line, edge: float, leading: float) -> bool:
+    if line.text[0] in BULLETS or line.baseline - above.baseline > (leading + 0.3) * max(
+        above.size, line.size
+    ):
+        return True
+    if above.is_table_row or line.is_table_row:
+        return True
+    closed = is_closed(above.text)
+    if not closed and line.text[0].islower() and _has_same_size(above, line):
+        return False
+    if not _has_same_size(above, line) or (above.is_bold != line.is_bold and (closed or above.is_bold)):
+        return True
+    if (closed or above.text.endswith(",")) and 0.6 < (line.left - above.left) / line.size < 5:
+        return True
+    first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
+    had_room = above.right + first_word + line.size * (0.5 if closed else 2) < edge
+    return had_room and (closed or not (above.is_bold or above.text.endswith((",", "-"))))
+
+
+def _resumed(earlier: list[Paragraph], piece: Paragraph, interrupted: bool) -> Paragraph | None:
+    """The unfinished paragraph that `piece` goes on with, even from before a table or a side note."""
+    first = piece.lines[0]
+    if first.text[0] in BULLETS or first.is_table_row:
+        return None
+    for distance, paragraph in enumerate(reversed(earlier[-_LONGEST_INTERRUPTION:])):
+        last = paragraph.lines[-1]
+        if last.is_table_row or last.is_bold != first.is_bold or not _has_same_size(last, first):
+            continue
+        if is_closed(last.text):
+            return None
+        was_cut = paragraph.runs_on and (len(paragraph.lines) > 1 or len(last.text) > _SHORTEST_FULL_LINE)
+        if first.text[0].islower() and (was_cut or distance == 0):
+            return paragraph
+        if was_cut and not first.is_bold and (interrupted or distance > 0) and len(piece.lines) > 1:
+            return paragraph
+        if was_cut and interrupted and distance == 0 and is_closed(first.text):
+            return paragraph
+    return None
+
+
+def _has_same_size(one: Line, other: Line) -> bool:
+    return abs(one.size - other.size) < 0.08 * one.size
+
+
+def _is_figure_or_table(paragraph: Paragraph, body_size: float) -> bool:
+    """Captions, chart labels, rows of numbers, formulas and tables of contents."""
+    text = paragraph.text
+    if _CAPTION.match(text) or _CONTENTS_LEADER.search(text):
+        return True
+    if text.endswith((".", "?", "!")):
+        return False
+    is_small = paragraph.lines[0].size < SMALL_PRINT * body_size
+    if is_small and text.count(" ") < _LONGEST_LABEL * len(paragraph.lines):
+        return True
+    return sum(map(str.isalpha, text)) < 0.4 * len(text)
+
+
+def _without_references(paragraphs: list[Paragraph], body_size: float) -> list[Paragraph]:
+    sections: list[list[Paragraph]] = [[]]
+    for paragraph in paragraphs:
+        first = paragraph.lines[0]
+        if first.is_bold or first.size > 1.08 * body_size or _REFERENCES.fullmatch(paragraph.text):
+            sections.append([])
+        sections[-1].append(paragraph)
+    return [paragraph for section in sections if not _is_reference_list(section) for paragraph in section]
+
+
+def _is_reference_list(section: list[Paragraph]) -> bool:
+    if not section or not _REFERENCES.fullmatch(section[0].text):
+        return False
+    return sum(len(_YEAR.findall(paragraph.text)) for paragraph in section) >= _FEWEST_REFERENCES
