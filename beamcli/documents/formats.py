@@ -73,6 +73,7 @@ def is_container(head: bytes) -> bool:
 def binary_format(data: bytes, suffix: str) -> str | None:
     """Return a format that is read from bytes, or None for what may be text. Refuse the rest."""
     named = _KIND_BY_SUFFIX.get(suffix)
+    kind: str | None
     if data.startswith(_ZIP_SIGNATURE):
         kind = _zip_kind(data) or (named if named in (*BINARY_FORMATS, *_REFUSALS) else "archive")
     elif is_container(data):

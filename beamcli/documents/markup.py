@@ -87,7 +87,7 @@ class _Collector:
         self._skipped_depth = 0
         self._in_local_link = False
         self._in_heading = False
-        self._has_own_words = False
+        self._own_length = self._linked_length = 0
         self._follows_break = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -98,7 +98,7 @@ class _Collector:
             self._in_heading = tag in _HEADINGS
         elif tag in _CELLS and self._pieces:
             self._pieces[-1] = self._pieces[-1].rstrip()
-            self._pieces.append(" " if self._pieces[-1].endswith((".", ":")) else CELL_SEPARATOR)
+            self._pieces.append(" " if self._pieces[-1].endswith((".", ":", ")")) else CELL_SEPARATOR)
         elif tag == "br" and self._pieces:
             self._pieces.append(" ")
             self._follows_break = True
@@ -119,19 +119,23 @@ class _Collector:
             return
         if self._follows_break and not text.isspace():
             self._follows_break = False
-            if text.lstrip()[:1].isupper() and not self._in_heading and self._is_label():
+            if not text.lstrip()[0].islower() and not self._in_heading and self._is_label():
                 self.close()
         self._pieces.append(text)
-        if not self._has_own_words and not self._in_local_link:
-            self._has_own_words = any(map(str.isalpha, text))
+        if self._in_local_link:
+            self._linked_length += len(text.strip())
+        else:
+            self._own_length += len(text.strip())
 
     def close(self) -> None:
-        """End the block. One whose only words link elsewhere in the document is a table of contents."""
+        """End the block. A short one that is mostly a link into the document is a contents entry."""
         block = "".join(self._pieces).strip().rstrip(CELL_SEPARATOR) if self._pieces else ""
-        if block and (self._has_own_words or self._in_heading or len(block) > _LONGEST_LINK_LIST_ENTRY):
+        is_link = self._linked_length > self._own_length and len(block) < _LONGEST_LINK_LIST_ENTRY
+        if block and (self._in_heading or not is_link):
             self.blocks.append(block)
         self._pieces.clear()
-        self._has_own_words = self._follows_break = self._in_heading = False
+        self._own_length = self._linked_length = 0
+        self._follows_break = self._in_heading = False
 
     def _is_label(self) -> bool:
         """Whether what stands before a line break is a heading in all but its tag."""

@@ -15,7 +15,9 @@ _STOPS = tuple(".!?…:;。！？")
 _LETTER = re.compile(r"[^\W_]")
 _TRAILING_CITATIONS = re.compile(r"(?:\[[\w ,–-]{1,20}\]){1,9}$")
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
-_GUTENBERG_END = re.compile(r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG")
+_GUTENBERG_END = re.compile(
+    r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\nEnd of (?:the )?Project Gutenberg"
+)
 
 
 class Content(NamedTuple):

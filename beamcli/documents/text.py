@@ -16,8 +16,10 @@ _LINKING_WORDS = frozenset(
 )
 _WIDTH_SAMPLE = 200_000
 _WRAP_WIDTHS = range(15, 201)
-# Text pasted from a page was wrapped by the width of its letters, so its full lines vary in length.
-_RAGGEDNESS = 0.8
+# How much of the width a line and the next word must fill to count as wrapped. Text pasted from a page
+# was wrapped by the width of its letters, so its full lines vary in length.
+_FULL = 0.8
+_FULL_IF_CLOSED = 0.9
 _HEADING_WORDS = 7
 
 
@@ -71,7 +73,7 @@ def _continues(block: list[str], above: str, line: str, width: int | None) -> bo
     closed = is_closed(above)
     was_full = False
     if width and len(above) < width * 1.5:
-        was_full = len(above) + 2 + len(first_word) > width * (1 if closed else _RAGGEDNESS)
+        was_full = len(above) + 2 + len(first_word) > width * (_FULL_IF_CLOSED if closed else _FULL)
     if _LIST_MARKER.match(words):
         # A wrapped sentence can put a dash or a number at the start of a line too.
         return was_full and not closed and words[0] not in BULLETS and not _LIST_MARKER.match(block[0])

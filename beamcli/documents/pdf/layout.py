@@ -49,9 +49,10 @@ def without_running_heads(pages: list[list[Line]], body_size: float) -> list[lis
         return count
 
     kept = []
-    for rows in rows_by_page:
+    for page, rows in zip(pages, rows_by_page, strict=True):
         rows = rows[: len(rows) - margin_rows(rows[::-1])]
-        kept.append([line for row in rows[margin_rows(rows) :] for line in row])
+        body = {line for row in rows[margin_rows(rows) :] for line in row}
+        kept.append([line for line in page if line in body])
     return kept if any(kept) else pages
 
 

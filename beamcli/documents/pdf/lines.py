@@ -28,7 +28,7 @@ _TAKES_EXPONENT = re.compile(r"(?:\d[−-]?|\b(?:[a-zA-Z]|[kcm]m|ft))$")
 _WIDEST_SPACE = 1.2
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
     """Distances are in points, with `baseline` growing down the page."""
 

@@ -24,7 +24,7 @@ def check_unpacked_size(data: bytes) -> None:
             shown = len(content) - len(rest) - 2 * strings
             if shown > _MAX_PAGE_TEXT_BYTES and b"Tf" in content and content[:1000].isascii():
                 raise InputError(
-                    f"has a page with more than {_MAX_PAGE_TEXT_BYTES // MEGABYTE} MB of text; save it as text"
+                    f"has over {_MAX_PAGE_TEXT_BYTES // MEGABYTE} MB of text on one page; save it as text"
                 )
             total += shown
             check_text_size(total, " once unpacked")
