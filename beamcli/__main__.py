@@ -1,0 +1,3 @@
+from beamcli.cli import main
+
+main()

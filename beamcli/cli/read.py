@@ -1,0 +1,18 @@
+"""`beamcli read`."""
+
+from typing import Any
+
+import click
+
+from beamcli.cli.flags import reading_flags
+from beamcli.cli.inputs import read_input
+
+
+@click.command()
+@click.argument("file", type=click.Path(readable=False), required=False)
+@click.option("--raw", is_flag=True, help="Take a plain text file as it is, as summarize --raw does.")
+@reading_flags
+def read(file: str | None, **flags: Any) -> None:
+    """Print the text that the model would be given."""
+    text = read_input(file, flags).text
+    click.echo(text, nl=not text.endswith("\n"))

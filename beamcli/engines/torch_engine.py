@@ -1,0 +1,170 @@
+"""Runs any encoder-decoder model that transformers loads, on any device that torch has."""
+
+import copy
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import pad
+from transformers import DynamicCache, EncoderDecoderCache
+
+from beamcli.errors import ModelError
+from beamcli.search.engine import Node, Source
+
+KeysAndValues = list[tuple[Tensor, Tensor]]  # for each layer, [rows, heads, positions, head size] twice
+
+# In a mixed pass every row needs its own copy of its source's keys; past this many, sources go one by one.
+_MIXED_POSITIONS = 32_768
+
+
+@dataclass(eq=False)
+class _Encoding:
+    output: Any  # the encoder's, for a batch of one
+    focus: Tensor | None
+    cross: KeysAndValues | None = None  # made by the first pass of the decoder
+
+    @property
+    def length(self) -> int:
+        return int(self.output.last_hidden_state.shape[1])
+
+
+class _Row(NamedTuple):
+    """A node's place in the self-attention cache of the pass that made it."""
+
+    encoding: _Encoding
+    length: int
+    past: KeysAndValues
+    index: int
+
+
+class TorchEngine:
+    name = "torch"
+    free_rows = 1
+
+    def __init__(self, network: Any, device: str) -> None:
+        try:
+            self._network = network.to(device)
+        except (RuntimeError, AssertionError, ImportError) as error:
+            reason = str(error).splitlines()[0]
+            raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
+        self._device = device
+        self.documents_at_once = 4 if device == "cpu" else 8
+        self._mixed: tuple[list[_Encoding], KeysAndValues] = ([], [])
+
+    def lanes(self) -> Sequence["TorchEngine"]:
+        return [self]
+
+    @torch.inference_mode()
+    def encode(self, source: Source) -> Node:
+        tokens = torch.tensor([source.tokens], device=self._device)
+        focus = None if source.focus is None else torch.tensor(source.focus, device=self._device)
+        output = self._network.get_encoder()(input_ids=tokens)
+        return Node(cache=_Row(_Encoding(output, focus), 0, [], 0))
+
+    @torch.inference_mode()
+    def extend(self, nodes: Sequence[Node]) -> list[NDArray[np.float32]]:
+        logits: dict[Node, NDArray[np.float32]] = {}
+        while ready := [node for node in nodes if node not in logits and _parent(node) is not None]:
+            for group in _passes(ready):
+                logits.update(zip(group, self._decode(group), strict=True))
+        return [logits[node] for node in nodes]
+
+    def release(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            node.cache = None
+
+    def _decode(self, nodes: list[Node]) -> NDArray[np.float32]:
+        parents = [_parent(node) for node in nodes]
+        encodings = [parent.encoding for parent in parents]
+        first = parents[0].length == 0
+        longest = max(encoding.length for encoding in encodings)
+        encoded = copy.copy(encodings[0].output)
+        # Once its keys and values are cached, only the shape of the encoder's output is read.
+        states = [encoding.output.last_hidden_state for encoding in (encodings if first else encodings[:1])]
+        encoded.last_hidden_state = _stack(states, longest).expand(len(nodes), -1, -1)
+        cache = (
+            None if first else EncoderDecoderCache(_cache(_gather(parents)), _cache(self._cross(encodings)))
+        )
+        output = self._network(
+            encoder_outputs=encoded,
+            attention_mask=self._attention_bias(encodings, longest),
+            decoder_input_ids=torch.tensor([[node.token] for node in nodes], device=self._device),
+            cache=cache,
+            use_cache=True,
+        )
+        past = _tensors(output.cache.self_attention_cache)
+        for index, (node, parent) in enumerate(zip(nodes, parents, strict=True)):
+            node.cache = _Row(parent.encoding, parent.length + 1, past, index)
+            if first:
+                own = (slice(index, index + 1), slice(None), slice(parent.encoding.length))
+                cross = _tensors(output.cache.cross_attention_cache)
+                parent.encoding.cross = [(keys[own], values[own]) for keys, values in cross]
+        logits: NDArray[np.float32] = output.logits[:, -1].cpu().numpy()
+        return logits
+
+    def _cross(self, encodings: list[_Encoding]) -> KeysAndValues:
+        """The sources' keys and values, a row for each of `encodings`."""
+        caches = [encoding.cross or [] for encoding in encodings]
+        if len(set(encodings)) == 1:
+            shape = (len(encodings), -1, -1, -1)
+            return [(keys.expand(shape), values.expand(shape)) for keys, values in caches[0]]
+        if self._mixed[0] != encodings:
+            longest = max(encoding.length for encoding in encodings)
+            layers = [zip(*layer, strict=True) for layer in zip(*caches, strict=True)]
+            self._mixed = encodings, [(_stack(k, longest), _stack(v, longest)) for k, v in layers]
+        return self._mixed[1]
+
+    def _attention_bias(self, encodings: list[_Encoding], longest: int) -> Tensor | None:
+        """Hides padding and applies each source's focus. transformers adds a four-dimensional mask as it is."""
+        if all(encoding.focus is None and encoding.length == longest for encoding in encodings):
+            return None
+        bias = torch.full(
+            (len(encodings), 1, 1, longest), torch.finfo(torch.float32).min, device=self._device
+        )
+        for row, encoding in zip(bias, encodings, strict=True):
+            row[..., : encoding.length] = 0 if encoding.focus is None else encoding.focus
+        return bias
+
+
+def _parent(node: Node) -> _Row:
+    assert node.parent is not None
+    row: _Row = node.parent.cache
+    return row
+
+
+def _passes(nodes: list[Node]) -> Iterable[list[Node]]:
+    """Nodes that can share a pass: transformers' cache holds rows of one length."""
+    positions = len(nodes) * max(_parent(node).encoding.length for node in nodes)
+    groups: dict[object, list[Node]] = {}
+    for node in nodes:
+        parent = _parent(node)
+        groups.setdefault((parent.length, positions > _MIXED_POSITIONS and parent.encoding), []).append(node)
+    return groups.values()
+
+
+def _gather(rows: list[_Row]) -> KeysAndValues:
+    def pick(layer: int, part: int) -> Tensor:
+        return torch.stack([row.past[layer][part][row.index] for row in rows])
+
+    return [(pick(layer, 0), pick(layer, 1)) for layer in range(len(rows[0].past))]
+
+
+def _stack(tensors: Sequence[Tensor], positions: int) -> Tensor:
+    """Batches of one as one batch, padded to the same number of positions."""
+    return torch.cat([pad(tensor, (0, 0, 0, positions - tensor.shape[-2])) for tensor in tensors])
+
+
+def _tensors(cache: Any) -> KeysAndValues:
+    return [(layer.keys, layer.values) for layer in cache.layers if layer.is_initialized]
+
+
+def _cache(tensors: KeysAndValues) -> DynamicCache:
+    # Given the tensors themselves, the constructor would copy them.
+    cache: Any = DynamicCache([(keys[:, :, :0], values[:, :, :0]) for keys, values in tensors])
+    for layer, (keys, values) in zip(cache.layers, tensors, strict=True):
+        layer.keys, layer.values = keys, values
+    return cache  # type: ignore[no-any-return]

@@ -1,0 +1,35 @@
+"""What a run tells a listener. Each document gives `Begin`, then `Step`s passage by passage, then `End`."""
+
+from dataclasses import dataclass
+
+from beamcli.documents import Document
+from beamcli.options import Options
+from beamcli.results import Span, Summary
+from beamcli.search.events import Candidate, Step, Strike
+
+__all__ = ["Begin", "Candidate", "End", "Event", "Reading", "Step", "Strike"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one search reads: parts of the document's text, and the tokens they make with the prompt."""
+
+    spans: tuple[Span, ...]
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Begin:
+    document: Document
+    model: str
+    engine: str
+    options: Options
+    passages: tuple[Reading, ...]  # indexed by `Step.passage`; empty where no search runs
+
+
+@dataclass(frozen=True)
+class End:
+    summary: Summary
+
+
+Event = Begin | Step | End

@@ -1,0 +1,68 @@
+"""What a run gives for each document. The attributes are the fields of `--json`."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A stretch of the document: `text` is `document.text[start:end]`."""
+
+    start: int
+    end: int
+    text: str
+    line: int | None = None
+    page: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation:
+    """A sentence of the summary, and where its words came from."""
+
+    sentence: str
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PassageSummary:
+    """One of several searches over a long document. `spans` are the parts of the text that it read."""
+
+    spans: tuple[Span, ...]
+    summary: str
+    score: float
+    token_ids: list[int]
+    finish: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    id: str
+    summary: str
+    score: float | None
+    token_ids: list[int] | None
+    finish: str
+    warnings: list[str]
+    citations: tuple[Citation, ...] = ()
+    passages: tuple[PassageSummary, ...] | None = None
+    alternatives: tuple["Summary", ...] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self, dict_factory=_without_unused)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    """A document that could not be summarized, among others that could."""
+
+    id: str
+    error: str
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def _without_unused(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    optional = ("passages", "alternatives", "line", "page")
+    return {name: value for name, value in fields if value is not None or name not in optional}

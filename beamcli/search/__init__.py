@@ -1,0 +1,1 @@
+"""Beam search over token ids. It knows no text, no files and no model."""

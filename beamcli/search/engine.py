@@ -1,0 +1,53 @@
+"""What the search asks of a model."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A model's input."""
+
+    tokens: Sequence[int]
+    # Added to the decoder's attention scores, one number a token: below 0 it looks there less.
+    focus: NDArray[np.float32] | None = None
+
+
+class Node:
+    """A prefix of one source's output: `parent`'s tokens and one more. A root has neither.
+
+    Making a node costs nothing. `Engine.extend` runs the model on it, and keeps what it needs in `cache`.
+    """
+
+    __slots__ = ("cache", "parent", "token")
+
+    def __init__(self, parent: "Node | None" = None, token: int = -1, cache: Any = None) -> None:
+        self.parent = parent
+        self.token = token
+        self.cache = cache
+
+
+class Engine(Protocol):
+    """A model and its caches. One thread uses an engine at a time."""
+
+    name: str
+    # Extending one source by this many nodes costs about the same as by one.
+    free_rows: int
+    # How many documents are worth decoding in the same calls.
+    documents_at_once: int
+
+    def encode(self, source: Source) -> Node:
+        """The root of a source's output, from which the decoder's start token is the first extension."""
+
+    def extend(self, nodes: Sequence[Node]) -> Sequence[NDArray[np.float32]]:
+        """Each node's logits for the token after it. Sources may be mixed; a parent may precede its child."""
+
+    def release(self, nodes: Iterable[Node]) -> None:
+        """Nothing more will be extended from these nodes. Their descendants stay usable."""
+
+    def lanes(self) -> Sequence["Engine"]:
+        """Engines that share this one's weights and threads, to run in parallel on separate documents."""

@@ -1,0 +1,60 @@
+"""A model's raw scores for the next token, read as probabilities."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+Choice = tuple[int, float]  # a token and its log-probability
+
+# A tiny temperature sends log-probabilities towards minus infinity; this keeps their sums finite.
+LOWEST_LOG_PROB = -1e30
+_FLOAT32_RANGE = 1e30
+_BLOCK = 128
+
+
+class Logits:
+    """One row of logits. A search reads only its top, so that alone is sorted, and only when asked for."""
+
+    __slots__ = ("_log_sums", "_ranked", "values")
+
+    def __init__(self, values: NDArray[np.float32]) -> None:
+        self.values = values
+        self._ranked: list[tuple[int, float]] = []
+        self._log_sums: dict[float, float] = {}
+
+    def likeliest(self, count: int, temperature: float) -> list[Choice]:
+        """The top `count` of `log_softmax(logits / temperature)`, best first, ties to the lower id."""
+        ranked = self._top(count)
+        peak, log_sum = ranked[0][1], self._log_sum(temperature)
+        return [
+            (token, max((value - peak) / temperature - log_sum, LOWEST_LOG_PROB)) for token, value in ranked
+        ]
+
+    def log_prob(self, token: int, temperature: float) -> float:
+        gap = float(self.values[token]) - self._top(1)[0][1]
+        return max(gap / temperature - self._log_sum(temperature), LOWEST_LOG_PROB)
+
+    def rank(self, token: int) -> int:
+        """The token's place in the order of `likeliest`, from 1."""
+        value = self.values[token]
+        return 1 + int((self.values > value).sum() + (self.values[:token] == value).sum())
+
+    def _top(self, count: int) -> list[tuple[int, float]]:
+        values = self.values
+        if len(self._ranked) < min(count, len(values)):
+            # The `count`th highest of the blocks' maxima is a floor that few other tokens reach.
+            peaks = np.maximum.reduceat(values, np.arange(0, len(values), _BLOCK))
+            floor = np.sort(peaks)[-count] if count <= len(peaks) else -np.inf
+            tokens = (values >= floor).nonzero()[0]
+            tokens = tokens[(-values[tokens]).argsort(kind="stable")[:count]]
+            self._ranked = list(zip(tokens.tolist(), values[tokens].tolist(), strict=True))
+        return self._ranked[:count]
+
+    def _log_sum(self, temperature: float) -> float:
+        if temperature not in self._log_sums:
+            gaps = self.values - np.float32(self._top(1)[0][1])
+            if temperature != 1:
+                gaps *= np.float32(min(max(1 / temperature, 1 / _FLOAT32_RANGE), _FLOAT32_RANGE))
+            self._log_sums[temperature] = math.log(np.exp(gaps, out=gaps).sum())
+        return self._log_sums[temperature]

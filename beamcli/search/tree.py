@@ -1,0 +1,50 @@
+"""The prefixes of one source's output that the model has been run on."""
+
+from collections.abc import Iterable, Sequence
+
+from beamcli.search.engine import Engine, Node, Source
+from beamcli.search.logits import Logits
+from beamcli.search.loop import Tokens
+
+
+class Tree:
+    """One encoding, shared by any number of searches. Prefixes are named by their tokens, start left out."""
+
+    def __init__(self, engine: Engine, source: Source, start: int) -> None:
+        self.engine = engine
+        self.source = source
+        self.logits: dict[Tokens, Logits] = {}
+        self._root = engine.encode(source)
+        self._start = start
+        self._nodes: dict[Tokens, Node] = {}
+
+    def keep_only_after(self, prefixes: Iterable[Tokens]) -> None:
+        """Forget every prefix but these and their descendants."""
+        roots = set(prefixes)
+        lengths = {len(prefix) for prefix in roots}
+        kept = {known for length in lengths for known in self._nodes if known[:length] in roots}
+        # A prefix that the model has yet to see will be extended from its parent.
+        kept.update(prefix[:-1] for prefix in roots if prefix not in self._nodes)
+        dead = [known for known in self._nodes if known not in kept]
+        self.engine.release([self._nodes.pop(known) for known in dead])
+        for known in dead:
+            del self.logits[known]
+
+    def score(self, tokens: Tokens) -> list[Logits]:
+        """The logits from which each of `tokens` is chosen, given those before it."""
+        prefixes = [tokens[:length] for length in range(len(tokens))]
+        grow([(self, prefix) for prefix in prefixes if prefix not in self.logits])
+        return [self.logits[prefix] for prefix in prefixes]
+
+    def _add(self, prefix: Tokens) -> Node:
+        node = Node(self._nodes[prefix[:-1]], prefix[-1]) if prefix else Node(self._root, self._start)
+        self._nodes[prefix] = node
+        return node
+
+
+def grow(wanted: Sequence[tuple[Tree, Tokens]]) -> None:
+    """Run the model once, on new prefixes of trees that share an engine. Parents come before children."""
+    if wanted:
+        rows = wanted[0][0].engine.extend([tree._add(prefix) for tree, prefix in wanted])
+        for (tree, prefix), row in zip(wanted, rows, strict=True):
+            tree.logits[prefix] = Logits(row)

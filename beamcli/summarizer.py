@@ -1,0 +1,63 @@
+"""The library's front door."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from beamcli.documents import Document, document_from_text
+from beamcli.engines.loading import load_model
+from beamcli.events import Begin, End, Event, Reading
+from beamcli.options import DEFAULT_MODEL, Options
+from beamcli.results import Failure, Summary
+from beamcli.search.driver import drive, run
+from beamcli.summary.assemble import assemble
+from beamcli.summary.jobs import start_jobs
+from beamcli.summary.many import summarize_many
+from beamcli.summary.plan import Plan, make_plan
+
+
+class Summarizer:
+    """A model, loaded once. The methods take an `Options`, or the search flags by name."""
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = DEFAULT_MODEL,
+        engine: str = "auto",
+        *,
+        device: str = "cpu",
+        threads: int | None = None,
+        on_note: Callable[[str], None] = logging.getLogger("beamcli").info,
+    ) -> None:
+        """`on_note` is told of slow first-use work and of a change of engine."""
+        self.model = load_model(os.fspath(model), engine, device, threads, on_note)
+
+    def summarize(self, text: str | Document, options: Options | None = None, **flags: Any) -> Summary:
+        plan = self.plan(text, options, **flags)
+        jobs = start_jobs(plan, self.model)
+        run(jobs)
+        return assemble(plan, [job.search for job in jobs], self.model)
+
+    def events(self, text: str | Document, options: Options | None = None, **flags: Any) -> Iterator[Event]:
+        """The same run as it happens: `Begin`, a `Step` for each step, and `End` with the summary."""
+        plan = self.plan(text, options, **flags)
+        readings = tuple(Reading(passage.spans, len(passage.source.tokens)) for passage in plan.passages)
+        yield Begin(plan.document, self.model.name, self.model.engine.name, plan.options, readings)
+        jobs = start_jobs(plan, self.model, traced=True)
+        yield from drive(jobs)
+        yield End(assemble(plan, [job.search for job in jobs], self.model))
+
+    def summarize_many(
+        self, texts: Iterable[str | Document | Failure], options: Options | None = None, **flags: Any
+    ) -> Iterator[Summary | Failure]:
+        """A result for each text, in order, reading only a few ahead. A bad text gives a `Failure`.
+
+        A plain string's id is its index. A `Failure` among the texts is passed through in its place.
+        """
+        return summarize_many(texts, Options.merge(options, flags), self.model)
+
+    def plan(self, text: str | Document, options: Options | None = None, **flags: Any) -> Plan:
+        """The searches that `summarize` would run."""
+        options = Options.merge(options, flags)
+        document = text if isinstance(text, Document) else document_from_text(text, raw=options.raw)
+        return make_plan(document, options, self.model)

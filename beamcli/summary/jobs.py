@@ -1,0 +1,18 @@
+"""Sets a plan's searches going."""
+
+from beamcli.engines.model import Model
+from beamcli.search.driver import Job
+from beamcli.search.events import Labels
+from beamcli.search.loop import Search
+from beamcli.search.tree import Tree
+from beamcli.summary.plan import Plan
+
+
+def start_jobs(plan: Plan, model: Model, *, traced: bool = False) -> list[Job]:
+    """Encode each passage, and give it a search that is ready for the driver."""
+    jobs = []
+    for index, passage in enumerate(plan.passages):
+        labels = Labels(plan.document.id, index, model.tokenizer.piece) if traced else None
+        tree = Tree(model.engine, passage.source, model.conventions.start)
+        jobs.append(Job(tree, Search(passage.settings, labels)))
+    return jobs
