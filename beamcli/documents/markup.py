@@ -97,8 +97,10 @@ class _Collector:
             self.close()
             self._in_heading = tag in _HEADINGS
         elif tag in _CELLS and self._pieces:
+            while self._pieces[-1].isspace():
+                self._pieces.pop()
             self._pieces[-1] = self._pieces[-1].rstrip()
-            self._pieces.append(" " if self._pieces[-1].endswith((".", ":", ")")) else CELL_SEPARATOR)
+            self._pieces.append(" " if self._pieces[-1].endswith((".", ":", ";", ")")) else CELL_SEPARATOR)
         elif tag == "br" and self._pieces:
             self._pieces.append(" ")
             self._follows_break = True
@@ -129,7 +131,7 @@ class _Collector:
 
     def close(self) -> None:
         """End the block. A short one that is mostly a link into the document is a contents entry."""
-        block = "".join(self._pieces).strip().rstrip(CELL_SEPARATOR) if self._pieces else ""
+        block = "".join(self._pieces).removesuffix(CELL_SEPARATOR).strip()
         is_link = self._linked_length > self._own_length and len(block) < _LONGEST_LINK_LIST_ENTRY
         if block and (self._in_heading or not is_link):
             self.blocks.append(block)

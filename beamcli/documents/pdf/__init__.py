@@ -8,14 +8,9 @@ import pypdfium2.raw as pdfium
 
 from beamcli.documents.document import Origin
 from beamcli.documents.limits import check_text_size
-from beamcli.documents.pdf.layout import (
-    columns,
-    main_size,
-    with_table_rows,
-    without_footnotes,
-    without_running_heads,
-)
+from beamcli.documents.pdf.layout import reading_order
 from beamcli.documents.pdf.lines import Line, page_lines
+from beamcli.documents.pdf.margins import main_size, without_footnotes, without_running_heads
 from beamcli.documents.pdf.paragraphs import paragraphs
 from beamcli.documents.pdf.streams import check_unpacked_size
 from beamcli.documents.prose import Content, join_blocks
@@ -37,7 +32,7 @@ def read(data: bytes) -> Content:
     in_order = [
         without_footnotes(column, body_size)
         for page in without_running_heads(pages, body_size)
-        for column in columns(with_table_rows(page), body_size)
+        for column in reading_order(page, body_size)
     ]
     prose = paragraphs(in_order, body_size)
     blocks = (join_lines(line.text for line in paragraph.lines) for paragraph in prose)

@@ -1,63 +1,39 @@
-"""Puts a PDF's lines in reading order, and leaves out running heads, page numbers and footnotes."""
+"""Puts the lines of a PDF page in reading order."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from beamcli.documents.pdf.lines import Line
 
 Span = tuple[float, float]
 
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
-_MARGIN_ROWS = 3
 # In ems: a narrower strip of text is a table's column or a list's numbers, and is read across.
 _NARROWEST_COLUMN = 9
 _NARROWEST_GUTTER = 0.5
 _WIDEST_JUSTIFIED_SPACE = 2.5
+_SECTION_GAP = 3
 _DEEPEST_NESTING = 4
-SMALL_PRINT = 0.86
 
 
-def main_size(lines: Iterable[Line]) -> float:
-    """The type size of most of the text."""
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[round(line.size, 1)] += len(line.text)
-    return max(sizes, key=sizes.__getitem__, default=1.0)
+def reading_order(lines: list[Line], body_size: float) -> Iterator[list[Line]]:
+    """Yield the columns of a page, whose lines come in the order drawn, each from the top down."""
+    chains = _chains(lines)
+    # Most programs draw a column at a time, which is evidence. Some sweep across the columns, row by row.
+    is_swept = sum(sum(map(_is_wide, chain)) > 1 for chain in chains) > 0.3 * len(chains)
+    lines = []
+    for chain in chains:
+        is_table_row = _is_table_row(chain)
+        if is_table_row or not is_swept:
+            lines.append(replace(_joined(chain), is_table_row=is_table_row))
+        else:
+            lines += chain
+    for section in [lines] if is_swept else _sections(lines, body_size):
+        yield from _columns(section, body_size)
 
 
-def without_running_heads(pages: list[list[Line]], body_size: float) -> list[list[Line]]:
-    """Drop rows at the top or foot that stand apart, and are page numbers or recur at the same height."""
-    rows_by_page = [_rows(page) for page in pages]
-    seen = Counter(
-        key for rows in rows_by_page for key in set(map(_row_key, rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:]))
-    )
-    enough = 2 if len(pages) < 7 else 3
-
-    def margin_rows(rows: list[list[Line]]) -> int:
-        count = 0
-        for index, row in enumerate(rows[:_MARGIN_ROWS], 1):
-            words, height = _row_key(row)
-            recurs = sum(seen[words, height + shift] for shift in (-1, 0, 1)) >= enough
-            is_number = _PAGE_NUMBER.fullmatch(" ".join(line.text for line in row))
-            if not (recurs or is_number) or min(line.size for line in row) > 1.3 * body_size:
-                break
-            if index == len(rows) or abs(rows[index][0].baseline - row[0].baseline) > 1.6 * body_size:
-                count = index
-        return count
-
-    kept = []
-    for page, rows in zip(pages, rows_by_page, strict=True):
-        rows = rows[: len(rows) - margin_rows(rows[::-1])]
-        body = {line for row in rows[margin_rows(rows) :] for line in row}
-        kept.append([line for line in page if line in body])
-    return kept if any(kept) else pages
-
-
-def with_table_rows(lines: list[Line]) -> list[Line]:
-    """Join cells that were drawn one after another along a row, so that they do not pass for columns."""
+def _chains(lines: list[Line]) -> list[list[Line]]:
+    """Group the pieces that were drawn one after another along a baseline."""
     chains: list[list[Line]] = []
     for line in lines:
         last = chains[-1][-1] if chains else None
@@ -65,44 +41,47 @@ def with_table_rows(lines: list[Line]) -> list[Line]:
             chains[-1].append(line)
         else:
             chains.append([line])
-    joined = []
-    for chain in chains:
-        narrow = sum(cell.right - cell.left < _NARROWEST_COLUMN * cell.size for cell in chain)
-        if len(chain) > 2 and narrow > len(chain) / 2:
-            # The words of a loosely justified line come apart too, but not this far.
-            is_table_row = any(
-                b.left - a.right > _WIDEST_JUSTIFIED_SPACE * a.size for a, b in pairwise(chain)
-            )
-            joined.append(replace(_joined(chain), is_table_row=is_table_row))
-        else:
-            joined += chain
-    return joined
+    return chains
 
 
-def columns(lines: list[Line], body_size: float, depth: int = 0) -> Iterator[list[Line]]:
-    """Yield the page's columns in reading order, each as its lines from the top down."""
-    for band, spans in _bands(_rows(lines), body_size):
+def _is_wide(line: Line) -> bool:
+    return line.right - line.left >= _NARROWEST_COLUMN * line.size
+
+
+def _is_table_row(chain: list[Line]) -> bool:
+    if len(chain) < 3 or sum(map(_is_wide, chain)) >= len(chain) / 2:
+        return False
+    # The words of a loosely justified line come apart too, but not this far.
+    return any(cell.left - last.right > _WIDEST_JUSTIFIED_SPACE * cell.size for last, cell in pairwise(chain))
+
+
+def _sections(lines: list[Line], em: float) -> Iterator[list[Line]]:
+    """Split the page at each wide gap that was crossed only once in drawing it, as under a figure."""
+    baselines = [line.baseline for line in lines]
+    lowest_so_far = list(accumulate(baselines, max))
+    highest_to_come = list(accumulate(reversed(baselines), min))[::-1]
+    start = 0
+    for index in range(1, len(lines)):
+        if highest_to_come[index] - lowest_so_far[index - 1] > _SECTION_GAP * em:
+            yield lines[start:index]
+            start = index
+    yield lines[start:]
+
+
+def _columns(lines: list[Line], body_size: float, depth: int = 0) -> Iterator[list[Line]]:
+    for band, spans in _bands(group_rows(lines), body_size):
         gutters = _gutters(spans, body_size)
         if gutters and depth < _DEEPEST_NESTING:
             left = [line for row in band for line in row if line.left < gutters[0]]
             right = [line for row in band for line in row if line.left >= gutters[0]]
-            yield from columns(left, body_size, depth + 1)
-            yield from columns(right, body_size, depth + 1)
+            yield from _columns(left, body_size, depth + 1)
+            yield from _columns(right, body_size, depth + 1)
         else:
             yield [_joined(row) for row in band]
 
 
-def without_footnotes(column: list[Line], body_size: float) -> list[Line]:
-    """Drop small print at the foot of a column, from its first note mark or from under the body text."""
-    start = len(column)
-    while start and column[start - 1].size < SMALL_PRINT * body_size:
-        start -= 1
-    if any(line.starts_with_note_mark for line in column[start:]) or 0 < len(column) - start <= start:
-        return column[:start]
-    return column
-
-
-def _rows(lines: list[Line]) -> list[list[Line]]:
+def group_rows(lines: list[Line]) -> list[list[Line]]:
+    """Group lines by baseline, from the top down and from left to right."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.5 * min(line.size, rows[-1][0].size):
@@ -110,12 +89,6 @@ def _rows(lines: list[Line]) -> list[list[Line]]:
         else:
             rows.append([line])
     return [sorted(row, key=lambda line: line.left) for row in rows]
-
-
-def _row_key(row: list[Line]) -> tuple[str, int]:
-    # Sorted, because facing pages mirror the parts of a running head.
-    words = sorted(re.findall(r"[^\W\d]+", " ".join(line.text for line in row)))
-    return " ".join(words), round(row[0].baseline / 3)
 
 
 def _bands(rows: list[list[Line]], em: float) -> Iterator[tuple[list[list[Line]], list[Span]]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from beamcli.documents.pdf.layout import SMALL_PRINT
 from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.margins import SMALL_PRINT
 from beamcli.documents.prose import BULLETS, is_closed
 
 _CAPTION = re.compile(r"(?:Figure|Fig\.|Table) \d+(?:[:.] |—)", re.IGNORECASE)
@@ -37,8 +37,9 @@ def paragraphs(columns: list[list[Line]], body_size: float) -> list[Paragraph]:
     joined: list[Paragraph] = []
     for column in columns:
         interrupted = True
-        for piece in _pieces(column, leading):
-            if _is_figure_or_table(piece, body_size):
+        pieces = list(_pieces(column, leading))
+        for index, piece in enumerate(pieces):
+            if _is_figure_or_table(piece, body_size) or _is_stray_cell(pieces, index):
                 interrupted = True
                 continue
             if resumed := _resumed(joined, piece, interrupted):
@@ -92,24 +93,29 @@ def _starts_paragraph(above: Line, line: Line, edge: float, leading: float) -> b
 
 
 def _resumed(earlier: list[Paragraph], piece: Paragraph, interrupted: bool) -> Paragraph | None:
-    """The unfinished paragraph that `piece` goes on with, even from before a table or a side note."""
+    """The unfinished paragraph that `piece` goes on with, even from before a side note."""
     first = piece.lines[0]
-    if first.text[0] in BULLETS or first.is_table_row:
+    if not earlier or first.text[0] in BULLETS:
         return None
-    for distance, paragraph in enumerate(reversed(earlier[-_LONGEST_INTERRUPTION:])):
-        last = paragraph.lines[-1]
-        if last.is_table_row or last.is_bold != first.is_bold or not _has_same_size(last, first):
-            continue
-        if is_closed(last.text):
-            return None
-        was_cut = paragraph.runs_on and (len(paragraph.lines) > 1 or len(last.text) > _SHORTEST_FULL_LINE)
-        if first.text[0].islower() and (was_cut or distance == 0):
+    latest = earlier[-1]
+    if not first.text[0].islower():
+        is_prose = len(piece.lines) > 1 or is_closed(first.text)
+        return latest if interrupted and is_prose and _was_cut(latest) and _may_go_on(latest, first) else None
+    for paragraph in reversed(earlier[-_LONGEST_INTERRUPTION:]):
+        if _may_go_on(paragraph, first) and _was_cut(paragraph):
             return paragraph
-        if was_cut and not first.is_bold and (interrupted or distance > 0) and len(piece.lines) > 1:
-            return paragraph
-        if was_cut and interrupted and distance == 0 and is_closed(first.text):
-            return paragraph
-    return None
+        if _has_same_size(paragraph.lines[-1], first) and is_closed(paragraph.lines[-1].text):
+            break
+    return latest if _may_go_on(latest, first) else None
+
+
+def _was_cut(paragraph: Paragraph) -> bool:
+    return paragraph.runs_on and (len(paragraph.lines) > 1 or len(paragraph.text) > _SHORTEST_FULL_LINE)
+
+
+def _may_go_on(paragraph: Paragraph, line: Line) -> bool:
+    last = paragraph.lines[-1]
+    return _has_same_size(last, line) and last.is_bold == line.is_bold and not is_closed(last.text)
 
 
 def _has_same_size(one: Line, other: Line) -> bool:
@@ -117,16 +123,31 @@ def _has_same_size(one: Line, other: Line) -> bool:
 
 
 def _is_figure_or_table(paragraph: Paragraph, body_size: float) -> bool:
-    """Captions, chart labels, rows of numbers, formulas and tables of contents."""
+    """Captions, chart labels, table rows, formulas and tables of contents."""
     text = paragraph.text
-    if _CAPTION.match(text) or _CONTENTS_LEADER.search(text):
+    if paragraph.lines[0].is_table_row or _CAPTION.match(text) or _CONTENTS_LEADER.search(text):
         return True
-    if text.endswith((".", "?", "!")):
+    if text.endswith((".", "?", "!", ":")):
         return False
     is_small = paragraph.lines[0].size < SMALL_PRINT * body_size
     if is_small and text.count(" ") < _LONGEST_LABEL * len(paragraph.lines):
         return True
     return sum(map(str.isalpha, text)) < 0.4 * len(text)
+
+
+def _is_stray_cell(pieces: list[Paragraph], index: int) -> bool:
+    """A few words next to a table's row: a cell that spans rows, or the rest of a column's name."""
+    piece = pieces[index]
+    if is_closed(piece.text) or piece.text.count(" ") >= 2 * _LONGEST_LABEL:
+        return False
+    top, bottom = piece.lines[0], piece.lines[-1]
+    return any(
+        row.is_table_row
+        and top.size < 1.05 * row.size
+        and top.baseline - 2 * row.size < row.baseline < bottom.baseline + 2 * row.size
+        for neighbour in pieces[max(0, index - 1) : index + 2]
+        for row in neighbour.lines[:1]
+    )
 
 
 def _without_references(paragraphs: list[Paragraph], body_size: float) -> list[Paragraph]:

@@ -1,0 +1,64 @@
+"""Leaves out what stands around a PDF's prose: running heads, page numbers and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from beamcli.documents.pdf.layout import group_rows
+from beamcli.documents.pdf.lines import Line
+
+SMALL_PRINT = 0.86
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+_MARGIN_ROWS = 3
+
+
+def main_size(lines: Iterable[Line]) -> float:
+    """The type size of most of the text."""
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[round(line.size, 1)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=1.0)
+
+
+def without_running_heads(pages: list[list[Line]], body_size: float) -> list[list[Line]]:
+    """Drop rows at the top or foot that stand apart, and are page numbers or recur at the same height."""
+    rows_by_page = [group_rows(page) for page in pages]
+    seen = Counter(
+        key for rows in rows_by_page for key in set(map(_row_key, rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:]))
+    )
+    enough = 2 if len(pages) < 7 else 3
+
+    def margin_rows(rows: list[list[Line]]) -> int:
+        count = 0
+        for index, row in enumerate(rows[:_MARGIN_ROWS], 1):
+            words, height = _row_key(row)
+            recurs = sum(seen[words, height + shift] for shift in (-1, 0, 1)) >= enough
+            is_number = _PAGE_NUMBER.fullmatch(" ".join(line.text for line in row))
+            if not (recurs or is_number) or min(line.size for line in row) > 1.3 * body_size:
+                break
+            if index == len(rows) or abs(rows[index][0].baseline - row[0].baseline) > 1.6 * body_size:
+                count = index
+        return count
+
+    kept = []
+    for page, rows in zip(pages, rows_by_page, strict=True):
+        rows = rows[: len(rows) - margin_rows(rows[::-1])]
+        body = {line for row in rows[margin_rows(rows) :] for line in row}
+        kept.append([line for line in page if line in body])
+    return kept if any(kept) else pages
+
+
+def without_footnotes(column: list[Line], body_size: float) -> list[Line]:
+    """Drop small print at the foot of a column, from its first note mark or from under the body text."""
+    start = len(column)
+    while start and column[start - 1].size < SMALL_PRINT * body_size:
+        start -= 1
+    if any(line.starts_with_note_mark for line in column[start:]) or 0 < len(column) - start <= start:
+        return column[:start]
+    return column
+
+
+def _row_key(row: list[Line]) -> tuple[str, int]:
+    # Sorted, because facing pages mirror the parts of a running head.
+    words = sorted(re.findall(r"[^\W\d]+", " ".join(line.text for line in row)))
+    return " ".join(words), round(row[0].baseline / 3)

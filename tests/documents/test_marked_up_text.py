@@ -1,0 +1,145 @@
+import pytest
+
+MARKDOWN = """\
+---
+title: Hidden
+---
+# Tide *tables*
+
+[![Build](https://example.org/badge.svg)](https://example.org/ci) ![Logo][logo]
+
+The [harbour office](https://example.org/office) prints `tides`
+every ~~week~~ **day**.[^1]
+
+```sh
+print-tides --all
+```
+
+- [x] High water
+- Low water &amp; slack
+
+| Port | Range |
+| --- | --- |
+| Leith | 5 m |
+
+<p align="center">Made by <b>the clerk</b>.<img src="x.png"></p>
+
+[logo]: https://example.org/logo.png
+[^1]: A footnote.
+"""
+STORY = [
+    f"The harbour board met on day {day} and agreed to dredge the channel before the café reopens, because "
+    "the ferry has twice run aground there and the fishing fleet can only leave at high water."
+    for day in range(1, 4)
+]
+PAGE = f"""<!DOCTYPE html><html><head><title>Channel to be dredged</title>
+<script>var menu = 1;</script></head>
+<body><nav><a href="/">Home</a> <a href="/sport">Sport</a></nav><article><h1>Channel to be dredged</h1>
+<p>{STORY[0]}<sup><a href="#note">[1]</a></sup></p><h2>What comes next</h2><p>{STORY[1]}</p>
+<pre>dredge --depth 4</pre><p>{STORY[2]}</p></article>
+<footer>Subscribe to our newsletter</footer></body></html>"""
+SRT = """\
+1
+00:00:01,000 --> 00:00:03,000
+- <i>The tide turns</i>
+at noon,
+
+2
+00:00:03,000 --> 00:00:05,000
+{\\an8}so we leave in
+1912
+
+3
+00:00:05,000 --> 00:00:06,000
+boats. [gulls cry]
+
+4
+00:00:12,000 --> 00:00:14,000
+Bring rope &amp; tea.
+"""
+VTT = """\
+WEBVTT
+Kind: captions
+
+NOTE not spoken
+
+opening
+00:01.000 --> 00:03.000 align:start
+<v Ann>The tide<00:02.000><c> turns</c>
+
+00:03.000 --> 00:05.000
+The tide turns
+at noon.
+"""
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.MD", "piped"])
+def test_markdown_gives_its_prose(blocks, name):
+    assert blocks(MARKDOWN, name) == [
+        "Tide tables.",
+        "The harbour office prints tides every day.",
+        "High water.",
+        "Low water & slack.",
+        "Port; Range.",
+        "Leith; 5 m.",
+        "Made by the clerk.",
+    ]
+
+
+def test_markdown_is_cited_by_the_lines_of_its_file(read):
+    document = read(MARKDOWN, "a.md")
+    lines = [document.locate(document.text.index(word))[1] for word in ("Tide", "harbour", "every", "Leith")]
+    assert lines == [4, 8, 9, 20]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("a.html", "utf-8"), ("A.HTM", "cp1252"), ("piped", "utf-16")]
+)
+def test_web_page_gives_its_article(blocks, capfd, name, encoding):
+    expected = ["Channel to be dredged.", STORY[0], "What comes next.", *STORY[1:]]
+    assert blocks(PAGE.encode(encoding), name) == expected
+    assert capfd.readouterr() == ("", "")
+
+
+def test_html_fragment_is_read(blocks):
+    assert blocks("<h1>Tides</h1><p>The sea<br>rose.</p>") == ["Tides.", "The sea rose."]
+
+
+def test_huge_page_is_read_without_its_menus(blocks):
+    page = "<html><body><nav>Home</nav>" + "<p>The sea rose.</p>" * 16_000
+    assert blocks(page) == ["The sea rose."] * 16_000
+
+
+def test_page_that_only_a_browser_can_fill_is_refused(refusal):
+    assert "no words" in refusal("<html><body><div id=app></div><script>start()</script></body></html>")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "Red &#x202e;sky&#27;."),
+        ("a.html", "<p>Red &#x202e;sky&#27;.</p>"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nRed &#x202e;sky&#27;."),
+    ],
+)
+def test_character_references_cannot_spell_controls(read, name, content):
+    text = read(content, name).text
+    assert text.startswith("Red sky")
+    assert text.isprintable()
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.txt", "piped"])
+def test_srt_gives_running_prose(read, name):
+    document = read(SRT.replace("\n", "\r\n"), name)
+    assert document.text == "The tide turns at noon, so we leave in 1912 boats.\n\nBring rope & tea."
+    assert document.locate(document.text.index("Bring")) == ("line", 17)
+
+
+def test_scrolling_captions_are_not_doubled(read):
+    assert read(VTT).text == "The tide turns at noon."
+
+
+def test_format_overrides_the_suffix_and_the_content(read, refusal):
+    assert read("<p>Tides</p>", "a.html", format="text").text == "<p>Tides</p>"
+    assert read("*Tides*", "a.txt", format="markdown").text == "Tides"
+    assert "no timed subtitles" in refusal("Tides.", format="srt")
