@@ -1,0 +1,127 @@
+"""Rebuilds the beams from a search's steps, for every view."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from beamcli.events import Begin, Candidate, Step, Strike
+from beamcli.results import Summary
+
+SPACE_MARK = "▁"
+# More characters than any view shows of a beam's end.
+_TAIL = 120
+_START = Candidate(0, None, None, 1.0, 0.0, 1.0, 0.0, 0.0, "kept")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Node:
+    """A sequence that held a slot: its parent's pieces and one more."""
+
+    parent: "Node | None" = None
+    candidate: Candidate = _START
+    step: int = 0
+    place: int = 1  # in its step's ranking, from 1
+    tail: str = ""
+    rival: Candidate | None = None  # the likeliest other piece that its parent proposed
+    cut: float | None = None  # the rank score of its step's best pruned candidate
+
+    @property
+    def piece(self) -> str:
+        return self.candidate.piece or ""
+
+    @property
+    def finished(self) -> bool:
+        return self.candidate.fate == "finished"
+
+    def path(self) -> list["Node"]:
+        """A node for each piece, from the first to this one."""
+        nodes, node = [], self
+        while node.parent:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+    def text(self) -> str:
+        return spelt("".join(node.piece for node in self.path())).lstrip()
+
+
+@dataclass(frozen=True, slots=True)
+class Branching:
+    """What became of one beam in one step. Places and beam numbers count from 1."""
+
+    number: int
+    node: Node
+    candidates: list[tuple[int, Candidate]] = field(default_factory=list)  # with their places, best first
+    struck: list[Strike] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A step, with the beams that entered it and those that left it."""
+
+    step: Step
+    beams: list[Branching]
+    survivors: list[Node]
+
+
+class Trail:
+    """The beams of one passage's search."""
+
+    def __init__(self, passage: int) -> None:
+        self.passage = passage
+        self.beams = [Node()]
+        self.steps = 0
+
+    def follow(self, step: Step) -> Turn:
+        beams = [Branching(number, node) for number, node in enumerate(self.beams, 1)]
+        for place, candidate in enumerate(step.candidates, 1):
+            beams[candidate.parent].candidates.append((place, candidate))
+        for strike in step.struck:
+            beams[strike.parent].struck.append(strike)
+        survivors = list(_survivors(step, beams))
+        # When the guards leave no candidate, the search ends on the beams that it had.
+        self.beams = survivors or self.beams
+        self.steps = step.step
+        return Turn(step, beams, survivors)
+
+
+def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
+    cut = next((candidate.rank_score for candidate in step.candidates if candidate.fate == "pruned"), None)
+    for place, candidate in enumerate(step.candidates, 1):
+        beam = beams[candidate.parent]
+        if candidate.fate == "pruned":
+            return
+        if candidate.piece is None:
+            yield beam.node
+        else:
+            others = (other for _, other in beam.candidates if other is not candidate)
+            rival = max(others, key=lambda other: other.p, default=None)
+            tail = (beam.node.tail + spelt(candidate.piece))[-_TAIL:]
+            yield Node(beam.node, candidate, step.step, place, tail, rival, cut)
+
+
+def spelt(pieces: str) -> str:
+    return pieces.replace(SPACE_MARK, " ")
+
+
+class View(Protocol):
+    """One way to show a run. A view overrides the calls that it needs."""
+
+    def begin(self, begin: Begin) -> None:
+        return
+
+    def begin_passage(self, begin: Begin, passage: int) -> None:
+        return
+
+    def step(self, turn: Turn) -> None:
+        return
+
+    def end_passage(self, trail: Trail) -> None:
+        return
+
+    def end(self, summary: Summary) -> None:
+        return
+
+    def close(self) -> None:
+        """Called last, even where the run was cut short."""
+        return

@@ -1,0 +1,43 @@
+"""Follows a run's events, and tells each view of them."""
+
+from collections.abc import Sequence
+
+from beamcli.events import Begin, End, Event, Step
+from beamcli.render.beams import Trail, View
+
+
+class Listener:
+    _begin: Begin
+
+    def __init__(self, views: Sequence[View]) -> None:
+        self._views = views
+        self._trail: Trail | None = None
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Begin():
+                self._begin, self._trail = event, None
+                for view in self._views:
+                    view.begin(event)
+            case Step():
+                turn = self._trail_of(event.passage).follow(event)
+                for view in self._views:
+                    view.step(turn)
+            case End():
+                self._end_passage()
+                for view in self._views:
+                    view.end(event.summary)
+
+    def _trail_of(self, passage: int) -> Trail:
+        if self._trail is None or self._trail.passage != passage:
+            self._end_passage()
+            self._trail = Trail(passage)
+            for view in self._views:
+                view.begin_passage(self._begin, passage)
+        return self._trail
+
+    def _end_passage(self) -> None:
+        if self._trail:
+            for view in self._views:
+                view.end_passage(self._trail)
+        self._trail = None

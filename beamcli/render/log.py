@@ -1,0 +1,59 @@
+"""The trace as plain text, one fact a line, for diff and grep. It does not depend on the terminal."""
+
+from collections.abc import Callable, Iterator
+
+from beamcli.events import Begin, Candidate
+from beamcli.render.beams import Branching, Trail, Turn, View
+from beamcli.render.text import visible
+from beamcli.results import Summary
+
+
+class LogView(View):
+    def __init__(self, write: Callable[[str], object]) -> None:
+        self._write = write
+
+    def begin(self, begin: Begin) -> None:
+        settings = " ".join(f"{name}={value!r}" for name, value in begin.options.in_force().items())
+        self._lines(f"document: {begin.document.id}", f"model: {begin.model}", f"settings: {settings}")
+
+    def begin_passage(self, begin: Begin, passage: int) -> None:
+        reading = begin.passages[passage]
+        spans = ", ".join(f"{start}-{end}" for start, end in reading.spans)
+        self._lines(
+            "", f"passage {passage + 1} of {len(begin.passages)}: {reading.tokens} tokens, characters {spans}"
+        )
+
+    def step(self, turn: Turn) -> None:
+        beams = (line for beam in turn.beams for line in _beam(beam))
+        ranking = (_ranked(place, candidate) for place, candidate in enumerate(turn.step.candidates, 1))
+        self._lines(
+            "", f"step {turn.step.step}", *beams, f"  candidates: {len(turn.step.candidates)}", *ranking
+        )
+
+    def end_passage(self, trail: Trail) -> None:
+        beams = enumerate(trail.beams, 1)
+        self._lines(
+            "", *(f"final {place}  score {node.candidate.score:.5f}  {node.text()}" for place, node in beams)
+        )
+
+    def end(self, summary: Summary) -> None:
+        self._lines("", f"finish: {summary.finish}", f"summary: {summary.summary}", "")
+
+    def _lines(self, *lines: str) -> None:
+        self._write("".join(f"{visible(line)}\n" for line in lines))
+
+
+def _beam(beam: Branching) -> Iterator[str]:
+    yield f"  beam {beam.number}  score {beam.node.candidate.score:.5f}  {beam.node.text()}".rstrip()
+    if not beam.node.finished:
+        for _, candidate in sorted(beam.candidates, key=lambda placed: -placed[1].p):
+            decay = f"  decay {candidate.decay:.5f}" if candidate.decay != 1 else ""
+            yield f"    {candidate.p:.8f}  {candidate.piece}{decay}"
+    for strike in beam.struck:
+        yield f"    {strike.p:.8f}  {strike.piece}  struck by {strike.guard}: {strike.reason}"
+
+
+def _ranked(place: int, candidate: Candidate) -> str:
+    rank = f"  rank {candidate.rank_score:.5f}" if candidate.rank_score != candidate.score else ""
+    piece = "" if candidate.piece is None else f" + {candidate.piece}"
+    return f"    {place:>2}  {candidate.fate:<8}  score {candidate.score:.5f}{rank}  beam {candidate.parent + 1}{piece}"
