@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# Completes file names in a shell, and leaves saying what is wrong with one to the code that opens it.
+PATH = click.Path(readable=False)
+
 _SEARCH = {
     "beam": click.option(
         "--beam",

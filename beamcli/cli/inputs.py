@@ -1,23 +1,61 @@
-"""Reads the document that a command was given."""
+"""Reads the documents that a command was given."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import click
 
 from beamcli.documents import Document, read_document
 from beamcli.errors import InputError
+from beamcli.results import Failure, Summary
 
 
 def read_input(path: str | None, flags: Mapping[str, Any]) -> Document:
     """The document at `path`, or on stdin where there is none."""
-    if path is None and sys.stdin.isatty():
-        raise click.UsageError("no input; name a file, or pipe a document in")
-    path = "-" if path is None else path
+    (path,) = named_or_stdin([] if path is None else [path])
     with naming(path):
-        return read_document(path, format=flags["format"], encoding=flags["encoding"], raw=flags["raw"])
+        return _read(path, flags)
+
+
+def read_each(paths: Iterable[str], flags: Mapping[str, Any]) -> Iterator[Document | Failure]:
+    for path in paths:
+        try:
+            yield _read(path, flags)
+        except InputError as error:
+            yield Failure(id=path, error=str(error))
+
+
+def _read(path: str, flags: Mapping[str, Any]) -> Document:
+    return read_document(path, format=flags["format"], encoding=flags["encoding"], raw=flags["raw"])
+
+
+def named_or_stdin(paths: Sequence[str]) -> Sequence[str]:
+    if not paths and is_terminal(sys.stdin):
+        raise click.UsageError("no input; name a file, or pipe a document in")
+    if paths.count("-") > 1:
+        raise click.UsageError("stdin can be read only once; give - once")
+    return paths or ["-"]
+
+
+def is_terminal(stream: Any) -> bool:
+    """A standard stream that the process was started without is None."""
+    return stream is not None and bool(stream.isatty())
+
+
+def from_first_document(
+    items: Iterator[Document | Failure],
+    start: Callable[[Iterator[Document | Failure]], Iterator[Summary | Failure]],
+) -> Generator[Summary | Failure, None, None]:
+    """The results of `start`, which is called only once there is a document worth loading a model for."""
+    for item in items:
+        if isinstance(item, Failure):
+            yield item
+        else:
+            yield from start(chain([item], items))
+            return
 
 
 @contextmanager
@@ -30,4 +68,4 @@ def naming(path: str) -> Iterator[None]:
 
 
 def display_name(path: str) -> str:
-    return "stdin" if path == "-" else path
+    return "stdin" if path == "-" else path or "''"

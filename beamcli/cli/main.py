@@ -3,7 +3,8 @@
 import io
 import os
 import sys
-from typing import NoReturn
+from contextlib import suppress
+from typing import Any, NoReturn
 
 import click
 
@@ -16,7 +17,21 @@ from beamcli.errors import BeamcliError, OptionError
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
-@click.group(commands=[summarize, read], context_settings={"help_option_names": ["-h", "--help"]})
+class _ClosedPipe(Exception):
+    """Carries a BrokenPipeError past click, which would make it status 1."""
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise _ClosedPipe from None
+
+
+@click.group(
+    cls=_Commands, commands=[summarize, read], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="beamcli")
 def cli() -> None:
     """Summarize documents offline, with a beam search that you can see and question."""
@@ -25,26 +40,36 @@ def cli() -> None:
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(_run())
-
-
-def _run() -> int:
     try:
-        status = cli.main(prog_name="beamcli", standalone_mode=False)
-        sys.stdout.flush()
-        return int(status or 0)
+        status = int(cli.main(prog_name="beamcli", standalone_mode=False) or 0)
+        if sys.stdout:
+            sys.stdout.flush()
+    except (click.Abort, KeyboardInterrupt):
+        _stop(INTERRUPTED)
+    except (_ClosedPipe, BrokenPipeError):
+        _stop(0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-        return MISUSED
+        _stop(MISUSED)
     except click.ClickException as error:
-        report(error.format_message())
-        return error.exit_code
+        _stop(error.exit_code, " ".join(error.format_message().split()))
     except BeamcliError as error:
-        report(str(error))
-        return MISUSED if isinstance(error, OptionError) else FAILED
-    except (click.Abort, KeyboardInterrupt):
-        return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout again as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        _stop(MISUSED if isinstance(error, OptionError) else FAILED, str(error))
+    except MemoryError:
+        _stop(FAILED, "out of memory; try a smaller --beam or --model, or fewer --threads")
+    except OSError as error:
+        _stop(FAILED, f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+    sys.exit(status)
+
+
+def _stop(status: int, message: str | None = None) -> NoReturn:
+    """End a run that was cut short.
+
+    Python's own shutdown would flush a broken stdout again, and trip over a thread still reading stdin.
+    """
+    if message:
+        report(message)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)

@@ -1,5 +1,8 @@
 """One-line notes and errors, on stderr."""
 
+import os
+import sys
+
 import click
 
 from beamcli.render.text import visible
@@ -9,8 +12,16 @@ def note(message: str) -> None:
     """Silent under `--quiet`."""
     context = click.get_current_context(silent=True)
     if not (context and context.params.get("quiet")):
-        click.echo(f"note: {visible(message)}", err=True)
+        _say(f"note: {message}")
 
 
 def report(message: str) -> None:
-    click.echo(f"error: {visible(message)}", err=True)
+    _say(f"error: {message}")
+
+
+def _say(line: str) -> None:
+    try:
+        click.echo(visible(line), err=True)
+    except OSError:
+        # That nobody is reading the commentary is no reason to drop the work.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from beamcli.cli.flags import reading_flags
+from beamcli.cli.flags import PATH, reading_flags
 from beamcli.cli.inputs import read_input
 
 
 @click.command()
-@click.argument("file", type=click.Path(readable=False), required=False)
+@click.argument("file", type=PATH, required=False)
 @click.option("--raw", is_flag=True, help="Take a plain text file as it is, as summarize --raw does.")
 @reading_flags
 def read(file: str | None, **flags: Any) -> None:

@@ -1,6 +1,8 @@
 """Summarizes a stream of documents on every core, in constant memory and in order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 
 from beamcli.documents import Document, document_from_text
 from beamcli.engines.model import Model
@@ -8,6 +10,7 @@ from beamcli.errors import InputError
 from beamcli.options import Options
 from beamcli.results import Failure, Summary
 from beamcli.search.driver import run
+from beamcli.search.engine import Engine
 from beamcli.summary.assemble import assemble
 from beamcli.summary.jobs import start_jobs
 from beamcli.summary.plan import Plan, make_plan
@@ -15,10 +18,26 @@ from beamcli.summary.plan import Plan, make_plan
 Item = str | Document | Failure
 Result = Summary | Failure
 
+# While one lane is on a long document, the others may get this many rounds ahead of it.
+_ROUNDS_AHEAD = 12
+
 
 def summarize_many(items: Iterable[Item], options: Options, model: Model) -> Iterator[Result]:
-    for numbered in enumerate(items):
-        yield from _summarize_together([numbered], options, model)
+    if isinstance(items, str | bytes):
+        raise TypeError("summarize_many takes an iterable of texts; call summarize for one text")
+    return _results(enumerate(items), options, model)
+
+
+def _results(items: Iterable[tuple[int, Item]], options: Options, model: Model) -> Iterator[Result]:
+    # A run on one document imports this module too, and has no use for threads.
+    from beamcli.summary.lanes import Lanes
+    from beamcli.summary.ordering import in_order
+
+    def work(group: Sequence[tuple[int, Item]], engine: Engine) -> list[Result]:
+        return _summarize_together(group, options, replace(model, engine=engine))
+
+    with closing(Lanes(model.engine, work)) as lanes:
+        yield from in_order(items, lanes.submit, ahead=_ROUNDS_AHEAD * lanes.capacity)
 
 
 def _summarize_together(items: Sequence[tuple[int, Item]], options: Options, model: Model) -> list[Result]:
@@ -35,6 +54,8 @@ def _plan(index: int, item: Item, options: Options, model: Model) -> Plan | Fail
     if isinstance(item, Failure):
         return item
     name = item.id if isinstance(item, Document) else str(index)
+    if not isinstance(item, str | Document):
+        return Failure(id=name, error=f"is {type(item).__name__}, not text; give a str or a Document")
     try:
         document = item if isinstance(item, Document) else document_from_text(item, id=name, raw=options.raw)
         return make_plan(document, options, model)
