@@ -1,11 +1,11 @@
 """Word documents: the body with tracked changes accepted, without headers, footers, notes or comments."""
 
 from beamcli.documents.archive import local_name, open_archive, xml_parser
-from beamcli.documents.prose import CELL_SEPARATOR, Content, from_blocks, is_closed
+from beamcli.documents.prose import CELL_SEPARATOR, Content, from_blocks, is_closed, split_at_labels
 
 # Deleted and moved-away text, the second copy of each text box, and paragraph properties' history.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPrChange", "rt"})
-_STANDS_FOR = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_STANDS_FOR = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
 def read(data: bytes) -> Content:
@@ -54,9 +54,9 @@ class _Body:
         if self._skipped_depth:
             self._skipped_depth -= 1
         elif tag == "p":
-            paragraph = "".join(self._paragraphs.pop()).strip()
-            if paragraph and not self._is_contents_entry:
-                self.blocks.append(paragraph)
+            paragraph = "".join(self._paragraphs.pop())
+            if not self._is_contents_entry:
+                self.blocks += split_at_labels(paragraph.split("\n"))
             self._is_contents_entry = False
         elif tag == "tr":
             start = self._row_starts.pop()

@@ -1,6 +1,5 @@
 """Web pages: the article and its title, without menus, footers, comments or code."""
 
-import logging
 import warnings
 
 from beamcli.documents.markup import html_blocks
@@ -28,6 +27,7 @@ def read(html: str) -> Content:
 
 
 def _article(html: str) -> list[str]:
+    # Its HTTP library warns on import about optional parts that are never used here.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         import trafilatura
@@ -35,7 +35,6 @@ def _article(html: str) -> list[str]:
         from trafilatura.metadata import extract_title
         from trafilatura.settings import Document
 
-    logging.getLogger("trafilatura").propagate = False
     page = trafilatura.load_html(html)
     if page is None:
         return []

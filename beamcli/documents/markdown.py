@@ -16,6 +16,10 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(?:\1|\.\.\
 _FOOTNOTE_TEXT = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*", re.MULTILINE)
 # Footnote references, task boxes, alert labels and heading anchors, which CommonMark leaves as text.
 _EXTENSION_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Z]+\]|\{#[\w-]{1,80}\}$")
+# The inline parser slows down on a paragraph of megabytes, so it gets one stretch at a time.
+_STRETCH = re.compile(r".{1,20000}\S{0,200}", re.DOTALL)
+_BOLD_HEADING = re.compile(r"^(\*\*[^*\n]{0,60}\w\*\*) *\n(?=[A-Z])")
+_INLINE_MARKUP = re.compile(r"[\\`*_~\[<&{]")
 
 
 def read(markdown: str) -> Content:
@@ -51,7 +55,9 @@ def _blocks(markdown: str) -> Iterator[tuple[int, str]]:
             yield line, CELL_SEPARATOR.join(filter(None, row or []))
             row = None
         elif token.type == "inline":
-            words = _words(inline_parser, token.content, references)
+            words = "".join(
+                _words(inline_parser, part, references) for part in _STRETCH.findall(token.content)
+            )
             if row is None:
                 yield line, words
             else:
@@ -59,6 +65,9 @@ def _blocks(markdown: str) -> Iterator[tuple[int, str]]:
 
 
 def _words(parser: MarkdownIt, inline: str, references: dict[str, Any]) -> str:
+    if not _INLINE_MARKUP.search(inline):
+        return inline
+    inline = _BOLD_HEADING.sub(r"\1.\n", inline)
     pieces = []
     is_struck = False
     for token in parser.parseInline(inline, references)[0].children or []:

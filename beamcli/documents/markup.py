@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from beamcli.documents.prose import CELL_SEPARATOR
+from beamcli.documents.prose import CELL_SEPARATOR, split_at_labels
 
 _BLOCKS = frozenset(
     [
@@ -64,7 +64,8 @@ _NOT_PROSE = frozenset(
 _NOT_PROSE_ROLE = re.compile(
     r"\b(?:pagebreak|page-?n(?:o|um)|noteref|fnanchor|(?:foot|end)notes?|toc|caption|figcenter)\b"
 )
-_LONGEST_LABEL = 60
+# The parser never passes a null character on, so one can stand for <br>.
+_LINE_BREAK = "\0"
 _LONGEST_LINK_LIST_ENTRY = 200
 
 
@@ -88,7 +89,6 @@ class _Collector:
         self._in_local_link = False
         self._in_heading = False
         self._own_length = self._linked_length = 0
-        self._follows_break = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self._skipped_depth or self._is_not_prose(tag, attributes):
@@ -102,8 +102,7 @@ class _Collector:
             self._pieces[-1] = self._pieces[-1].rstrip()
             self._pieces.append(" " if self._pieces[-1].endswith((".", ":", ";", ")")) else CELL_SEPARATOR)
         elif tag == "br" and self._pieces:
-            self._pieces.append(" ")
-            self._follows_break = True
+            self._pieces.append(" " if self._in_heading else _LINE_BREAK)
         elif tag == "a":
             target = attributes.get("href", "")
             self._in_local_link = "#" in target and "//" not in target
@@ -119,10 +118,6 @@ class _Collector:
     def data(self, text: str) -> None:
         if self._skipped_depth or (text.isspace() and not self._pieces):
             return
-        if self._follows_break and not text.isspace():
-            self._follows_break = False
-            if not text.lstrip()[0].islower() and not self._in_heading and self._is_label():
-                self.close()
         self._pieces.append(text)
         if self._in_local_link:
             self._linked_length += len(text.strip())
@@ -134,17 +129,10 @@ class _Collector:
         block = "".join(self._pieces).removesuffix(CELL_SEPARATOR).strip()
         is_link = self._linked_length > self._own_length and len(block) < _LONGEST_LINK_LIST_ENTRY
         if block and (self._in_heading or not is_link):
-            self.blocks.append(block)
+            self.blocks += split_at_labels(block.split(_LINE_BREAK))
         self._pieces.clear()
         self._own_length = self._linked_length = 0
-        self._follows_break = self._in_heading = False
-
-    def _is_label(self) -> bool:
-        """Whether what stands before a line break is a heading in all but its tag."""
-        if len(self._pieces) > _LONGEST_LABEL:
-            return False
-        words = "".join(self._pieces).strip()
-        return len(words) < _LONGEST_LABEL and not words.endswith(",")
+        self._in_heading = False
 
     def _is_not_prose(self, tag: str, attributes: Mapping[str, str]) -> bool:
         if tag in self._not_prose:

@@ -1,7 +1,7 @@
 """The shape of clean text: one closed block (paragraph, heading or list item) a line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from beamcli.documents.characters import normalize
@@ -12,6 +12,7 @@ BULLETS = "•◦▪▫■□●○‣⁃·➢►✓\uf0a7\uf0b7"
 _LEADING_BULLETS = re.compile(rf"(?:[{BULLETS}] ?|[-*+–>] |#{{2,6}} |# (?=[A-Z]))+")
 _CLOSERS = "\"'’”»)]}*_ "
 _STOPS = tuple(".!?…:;。！？")
+_LONGEST_LABEL = 60
 _LETTER = re.compile(r"[^\W_]")
 _TRAILING_CITATIONS = re.compile(r"(?:\[[\w ,–-]{1,20}\]){1,9}$")
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
@@ -46,6 +47,18 @@ def join_blocks(blocks: Iterable[str]) -> str:
         bullets = _LEADING_BULLETS.match(block)
         kept.append(block[bullets.end() :] if bullets else block)
     return "\n\n".join(kept)
+
+
+def split_at_labels(lines: Iterable[str]) -> Iterator[str]:
+    """Join the lines of a paragraph with forced breaks, but for short ones that act as headings."""
+    block: list[str] = []
+    for line in filter(None, map(str.strip, lines)):
+        is_label = len(block) == 1 and len(block[0]) < _LONGEST_LABEL and not block[0].endswith(",")
+        if is_label and not line[0].islower():
+            yield block.pop()
+        block.append(line)
+    if block:
+        yield " ".join(block)
 
 
 def from_blocks(blocks: Iterable[str]) -> Content:

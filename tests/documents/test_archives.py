@@ -108,3 +108,8 @@ def test_damage_anywhere_gives_the_text_or_a_refusal(read, refusal, docx, epub):
                 assert read(bytes(damaged)).text == "The sea rose."
             except InputError:
                 continue
+
+
+def test_docx_heading_made_with_a_line_break_is_closed(blocks, docx):
+    body = "<w:p><w:r><w:t>Tides</w:t><w:br/><w:t>The sea</w:t><w:br/><w:t>rose.</w:t></w:r></w:p>"
+    assert blocks(docx(body)) == ["Tides.", "The sea rose."]

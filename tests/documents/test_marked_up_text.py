@@ -143,3 +143,11 @@ def test_format_overrides_the_suffix_and_the_content(read, refusal):
     assert read("<p>Tides</p>", "a.html", format="text").text == "<p>Tides</p>"
     assert read("*Tides*", "a.txt", format="markdown").text == "Tides"
     assert "no timed subtitles" in refusal("Tides.", format="srt")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.md", "**Tides**\nThe sea rose."), ("a.html", "<p><b>Tides</b><br>The sea rose.</p>")],
+)
+def test_heading_made_with_a_line_break_is_closed(read, name, content):
+    assert read(content, name).text.split() == ["Tides.", "The", "sea", "rose."]

@@ -136,3 +136,10 @@ def test_size_limit_holds_after_unpacking(refusal):
     assert "50 MB" in refusal(pdf([" " * 50_000_001]))
     assert "50 MB" in refusal(pdf(*[[text("sea " * 250, 0, 0) * 1000]] * 51))
     assert "on one page" in refusal(pdf([text("sea " * 250, 0, 0) * 3000]))
+
+
+def test_head_that_appears_once_is_known_by_its_page_number(blocks):
+    heads = ["Tides 11", "Dredging 12", "Ferries 13"]
+    bodies = ["The sea rose.", "The barge came.", "The ferry left."]
+    pages = [[text(head, 72, 760), text(body, 72, 700)] for head, body in zip(heads, bodies, strict=True)]
+    assert blocks(pdf(*pages)) == bodies

@@ -9,6 +9,7 @@ from beamcli.documents.pdf.lines import Line
 
 SMALL_PRINT = 0.86
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+_NUMBER_AT_END = re.compile(r"(?<= )\d{1,5}$")
 _MARGIN_ROWS = 3
 
 
@@ -24,15 +25,19 @@ def without_running_heads(pages: list[list[Line]], body_size: float) -> list[lis
     """Drop rows at the top or foot that stand apart, and are page numbers or recur at the same height."""
     rows_by_page = [group_rows(page) for page in pages]
     seen = Counter(
-        key for rows in rows_by_page for key in set(map(_row_key, rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:]))
+        key
+        for rows in rows_by_page
+        for key in {key for row in rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:] for key in _row_keys(row)}
     )
     enough = 2 if len(pages) < 7 else 3
 
     def margin_rows(rows: list[list[Line]]) -> int:
         count = 0
         for index, row in enumerate(rows[:_MARGIN_ROWS], 1):
-            words, height = _row_key(row)
-            recurs = sum(seen[words, height + shift] for shift in (-1, 0, 1)) >= enough
+            recurs = any(
+                sum(seen[mark, height + shift] for shift in (-1, 0, 1)) >= enough
+                for mark, height in _row_keys(row)
+            )
             is_number = _PAGE_NUMBER.fullmatch(" ".join(line.text for line in row))
             if not (recurs or is_number) or min(line.size for line in row) > 1.3 * body_size:
                 break
@@ -58,7 +63,11 @@ def without_footnotes(column: list[Line], body_size: float) -> list[Line]:
     return column
 
 
-def _row_key(row: list[Line]) -> tuple[str, int]:
+def _row_keys(row: list[Line]) -> list[tuple[str | int, int]]:
+    """What a running head has in common with those of other pages, each paired with its height."""
+    text = " ".join(line.text for line in row)
     # Sorted, because facing pages mirror the parts of a running head.
-    words = sorted(re.findall(r"[^\W\d]+", " ".join(line.text for line in row)))
-    return " ".join(words), round(row[0].baseline / 3)
+    marks: list[str | int] = [" ".join(sorted(re.findall(r"[^\W\d]+", text)))]
+    # A short chapter's head appears once, but its number still keeps step with the pages.
+    marks += [int(number) - row[0].page for number in _NUMBER_AT_END.findall(text)]
+    return [(mark, round(row[0].baseline / 3)) for mark in marks]
