@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from beamcli import __version__
+from beamcli.cli.batch import batch
 from beamcli.cli.messages import report
 from beamcli.cli.read import read
 from beamcli.cli.summarize import summarize
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[summarize, read], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands, commands=[summarize, batch, read], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(__version__, prog_name="beamcli")
 def cli() -> None:

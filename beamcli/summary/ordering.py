@@ -1,6 +1,6 @@
 """Hands out a stream's items as they arrive, and gives their results back in the same order."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -16,7 +16,7 @@ _WAIT_SECONDS = 0.2
 
 def in_order(
     items: Iterable[Item], submit: Callable[[Item], Future[Result]], *, ahead: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """At most `ahead` items are taken whose results the caller has not yet had.
 
     `items` is read on a thread of its own, so a finished result never waits for a slow source.

@@ -1,0 +1,70 @@
+"""Files, folders and JSON Lines as one stream of entries."""
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from beamcli.batch.entry import Entry, failing
+from beamcli.batch.records import Fields, read_records
+from beamcli.documents import find_documents, read_document
+from beamcli.documents.limits import MAX_CONTAINER_BYTES, MEGABYTE
+from beamcli.errors import InputError
+from beamcli.writing import identity
+
+_RECORD_SUFFIXES = (".jsonl", ".ndjson")
+# `{"`, after any byte-order mark and among the zeros of UTF-16.
+_RECORD_START = re.compile(rb'[\xef\xbb\xbf\xff\xfe\0\s]*\{[\0 ]*"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    inputs: Iterable[str]
+    fields: Fields
+    format: str | None
+    encoding: str | None
+    raw: bool
+
+    def entries(self, output: Path) -> Iterator[Entry]:
+        """`output` is passed over, since it may lie in one of the folders."""
+        for path in find_documents(self.inputs):
+            if path != "-" and (own := identity(output)) and identity(path) == own:
+                continue
+            if not self._holds_records(path):
+                load = partial(read_document, path, format=self.format, encoding=self.encoding, raw=self.raw)
+                yield Entry(id=path, kind="file", input=path, digest=self._digest(path), load=load)
+                continue
+            try:
+                yield from read_records(path, self.fields, encoding=self.encoding, raw=self.raw)
+            except InputError as error:
+                yield Entry(id=path, kind="file", input=path, load=failing(str(error)))
+
+    def _holds_records(self, path: str) -> bool:
+        if path == "-":
+            return True
+        try:
+            mode = os.stat(path).st_mode  # noqa: PTH116 (Path takes "" for the current folder)
+            if not stat.S_ISREG(mode):
+                # A pipe cannot be looked into and then read from its start.
+                return not stat.S_ISDIR(mode)
+            with Path(path).open("rb") as file:
+                opens_like_one = self.format is None and _RECORD_START.match(file.read(256))
+            return bool(opens_like_one) or path.lower().endswith(_RECORD_SUFFIXES)
+        except (OSError, ValueError):
+            # Reading it as a document will name the cause.
+            return False
+
+    def _digest(self, path: str) -> str | None:
+        """Of the file's bytes, and of the flags that decide what text they give."""
+        digest = hashlib.sha256(ascii((self.format, self.encoding)).encode())
+        try:
+            with Path(path).open("rb") as file:
+                while file.tell() <= MAX_CONTAINER_BYTES and (block := file.read(MEGABYTE)):
+                    digest.update(block)
+        except (OSError, ValueError):
+            return None
+        return digest.hexdigest()

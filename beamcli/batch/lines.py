@@ -1,0 +1,90 @@
+"""The output's format: a line holds a document's `--json` fields, and under `batch` how it was made."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from beamcli.batch.entry import Entry, key_of
+from beamcli.errors import OutputError
+from beamcli.render.summaries import json_line
+from beamcli.results import Failure, Summary
+
+VERSION = 1
+
+Settings = Mapping[str, object]
+
+_OPENING = b'{"id": '
+_AFTER_ID = re.compile(rb'\{"id": (?:"(?:[^"\\]|\\.)*+"|[^",]++), (.*)')
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stamp:
+    """What a later run needs to know of a line."""
+
+    key: str
+    digest: str | None
+    failed_in: str | None  # for an error, the input that it is about
+
+
+class NotOurs(Exception):
+    """A line that no batch wrote."""
+
+
+def write_line(entry: Entry, result: Summary | Failure, settings: Settings) -> bytes:
+    about: dict[str, Any] = {"version": VERSION, "kind": entry.kind, "digest": entry.digest}
+    if isinstance(result, Failure):
+        about["input"] = entry.input
+    else:
+        about["settings"] = settings
+    return f"{json_line({**result.to_json(), 'id': entry.id, 'batch': about})}\n".encode()
+
+
+def read_line(line: bytes, settings: Settings, name: object) -> Stamp:
+    """Raises OutputError for a line of ours that this run must not stand beside."""
+    try:
+        record = json.loads(line)
+        about = record["batch"]
+        if about["version"] != VERSION and "kind" in about:
+            raise OutputError(
+                f"{name} is in batch format {about['version']}, and this beamcli writes {VERSION}; "
+                "name another --output"
+            )
+        failed = "error" in record
+        if not failed:
+            _check_settings(dict(about["settings"]), settings, name)
+        return Stamp(
+            key=key_of(about["kind"], record["id"]),
+            digest=about["digest"] and str(about["digest"]),
+            failed_in=str(about["input"]) if failed else None,
+        )
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise NotOurs from None
+
+
+def is_torn(line: bytes) -> bool:
+    """Whether `line` could be the start of one of ours. A power cut can leave zeros in its place."""
+    line = line.rstrip(b"\0")
+    if match := _AFTER_ID.match(line):
+        return any(key.startswith(match[1][: len(key)]) for key in (b'"summary": ', b'"error": '))
+    return _OPENING.startswith(line[: len(_OPENING)])
+
+
+def _check_settings(earlier: Settings, now: Settings, name: object) -> None:
+    changes = [
+        f"--{setting.replace('_', '-')} was {_shown(earlier.get(setting))}, now {_shown(now.get(setting))}"
+        for setting in {**now, **earlier}
+        if earlier.get(setting) != now.get(setting)
+    ]
+    if changes:
+        raise OutputError(
+            f"{name} was made with other settings ({'; '.join(changes)}); "
+            "repeat those, or name another --output"
+        )
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "not given" if value is None else repr(value)

@@ -1,0 +1,179 @@
+"""The output file, kept so that a kill at any instant loses no line and doubles none.
+
+A new document's line is appended to it. A line that replaces another is appended to a hidden side file
+instead, and at the end the two are merged into a draft that takes the output's place in one step.
+"""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock, Timeout
+
+from beamcli.batch.entry import Entry
+from beamcli.batch.index import Index, Line
+from beamcli.batch.lines import NotOurs, Settings, Stamp, is_torn, read_line, write_line
+from beamcli.errors import OutputError
+from beamcli.results import Failure, Summary
+from beamcli.writing import real_path, writing
+
+# Far above any line of ours. It keeps a foreign file with no line ends out of memory.
+_LONGEST_LINE = 200_000_000
+
+
+class Leftovers(NamedTuple):
+    """The lines that this run's input did not name."""
+
+    kept: int
+    dropped: int
+
+
+@contextmanager
+def open_results(path: Path, settings: Settings) -> Iterator["Results"]:
+    """Take the file for this process alone, check that it is ours, and mend a torn last line."""
+    with ExitStack() as stack:
+        with writing(path):
+            try:
+                stack.enter_context(FileLock(_beside(path, "lock"), blocking=False))
+            except Timeout:
+                raise OutputError(
+                    f"another batch is writing {path}; wait for it, or name another --output"
+                ) from None
+            results = Results(path, settings, stack.enter_context(closing(Index())))
+        yield results
+
+
+class Results:
+    def __init__(self, path: Path, settings: Settings, index: Index) -> None:
+        self.path = path
+        self.index = index
+        self._settings = settings
+        self._redone = _beside(path, "redo")
+        self._draft = _beside(path, "tmp")
+        if self._scan(path, index.add):
+            self._scan(self._redone, index.redo)
+        else:
+            # The user has deleted the output to start afresh.
+            self._redone.unlink(missing_ok=True)
+        self._draft.unlink(missing_ok=True)
+
+    def has_summary(self, entry: Entry) -> bool:
+        earlier = self.index.line(entry.key)
+        return earlier is not None and earlier.failed_in is None and earlier.digest == entry.digest
+
+    def put(self, entry: Entry, result: Summary | Failure) -> None:
+        line = write_line(entry, result, self._settings)
+        stamp = Stamp(
+            key=entry.key, digest=entry.digest, failed_in=entry.input if isinstance(result, Failure) else None
+        )
+        earlier = self.index.line(entry.key)
+        with writing(self.path):
+            if earlier is None:
+                self.index.add(stamp, _append(self.path, line), len(line))
+            # A file that is out of reach today has not been seen to change, so its summary stays.
+            elif (entry.digest is not None or earlier.failed_in is not None) and line != self._read(earlier):
+                self.index.redo(stamp, self._append_redone(line), len(line))
+
+    def finish(self, is_stale: Callable[[str], bool]) -> Leftovers:
+        """Put the lines in input order. An error that was not met again goes if its input `is_stale`."""
+
+        def is_dropped(line: Line, met: bool) -> bool:
+            return not met and line.failed_in is not None and is_stale(line.failed_in)
+
+        kept = dropped = 0
+        changed = False
+        for slot, (line, met) in enumerate(self.index.arranged(), 1):
+            changed |= line.redone or line.slot != slot
+            if is_dropped(line, met):
+                dropped += 1
+            elif not met:
+                kept += 1
+        with writing(self.path):
+            if changed or dropped:
+                self._rewrite(line for line, met in self.index.arranged() if not is_dropped(line, met))
+            else:
+                with self.path.open("ab") as file:
+                    os.fsync(file.fileno())
+            self._redone.unlink(missing_ok=True)
+        return Leftovers(kept, dropped)
+
+    def _scan(self, path: Path, remember: Callable[[Stamp, int, int], None]) -> bool:
+        """Index a file's lines, and return whether it has any. One that is refused is left untouched."""
+        if not path.exists():
+            return False
+        start, found = 0, False
+        with path.open("r+b") as file:
+            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
+                whole = line.endswith(b"\n")
+                if line.strip():
+                    try:
+                        stamp = read_line(line, self._settings, path)
+                    except NotOurs:
+                        if whole or file.read(1) or not (found or is_torn(line)):
+                            raise OutputError(_foreign(path, number if found else None)) from None
+                        file.truncate(start)
+                        break
+                    remember(stamp, start, len(line) + (not whole))
+                    found = True
+                if not whole:
+                    file.write(b"\n")
+                    break
+                start += len(line)
+        return found
+
+    def _append_redone(self, line: bytes) -> int:
+        if not self._redone.exists():
+            self._create_like_output(self._redone)
+        return _append(self._redone, line)
+
+    def _read(self, line: Line) -> bytes:
+        with (self._redone if line.redone else self.path).open("rb") as file:
+            file.seek(line.start)
+            return file.read(line.size)
+
+    def _rewrite(self, lines: Iterator[Line]) -> None:
+        try:
+            self._create_like_output(self._draft)
+            with self._draft.open("ab") as draft:
+                draft.writelines(map(self._read, lines))
+                draft.flush()
+                os.fsync(draft.fileno())
+            self._draft.replace(real_path(self.path))
+        finally:
+            with suppress(OSError):
+                self._draft.unlink()
+
+    def _create_like_output(self, path: Path) -> None:
+        """Summaries that the user keeps private stay so in the files beside them."""
+        path.touch(0o600, exist_ok=False)
+        shutil.copymode(self.path, path)
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    """Hidden, so that reading the folder passes it over."""
+    real = real_path(path)
+    return real.with_name(f".{real.name}.{suffix}")
+
+
+def _append(path: Path, line: bytes) -> int:
+    """Return where the line starts. If the disk fills, the part that was written is taken back."""
+    with path.open("ab", buffering=0) as file:
+        start = file.tell()
+        try:
+            rest = memoryview(line)
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            with suppress(OSError):
+                file.truncate(start)
+            raise
+    return start
+
+
+def _foreign(path: Path, number: int | None) -> str:
+    if number is None:
+        return f"{path} is not a file that batch wrote; name another --output, or delete it"
+    return f"{path}: line {number} is not a batch result; delete that line, or name another --output"

@@ -1,0 +1,90 @@
+"""Takes a corpus to its output, leaving out what is already there."""
+
+import json
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from beamcli.batch.corpus import Corpus
+from beamcli.batch.entry import Entry, bad_line, failing
+from beamcli.batch.output import Leftovers, Results
+from beamcli.documents import Document
+from beamcli.errors import InputError
+from beamcli.results import Failure, Summary
+
+SummarizeMany = Callable[[Iterator[Document | Failure]], Generator[Summary | Failure, None, None]]
+
+
+class Watcher(Protocol):
+    def advance(self) -> None:
+        """One more entry is dealt with. Any thread may call this."""
+
+    def fail(self, input: str, error: str) -> None: ...
+
+
+@dataclass
+class Tally:
+    summarized: int = 0
+    already_done: int = 0
+    failed: int = 0
+    named_twice: int = 0
+    warned: int = 0
+    leftovers: Leftovers = Leftovers(0, 0)  # noqa: RUF009 (a tuple)
+
+
+def run_batch(corpus: Corpus, output: Results, summarize_many: SummarizeMany, watcher: Watcher) -> Tally:
+    tally = Tally()
+    under_way: deque[Entry] = deque()
+    inputs_read = set(corpus.inputs)
+
+    def documents() -> Iterator[Document | Failure]:
+        for entry in _each_once(corpus.entries(output.path), output, tally):
+            if entry.kind != "file":
+                inputs_read.add(entry.input)
+            if output.has_summary(entry):
+                tally.already_done += 1
+                watcher.advance()
+                continue
+            # Without `load`, which would keep the text in memory for as long as the result waits its turn.
+            under_way.append(replace(entry, load=failing("was read already")))
+            try:
+                yield entry.load()
+            except InputError as error:
+                yield Failure(id=str(entry.id), error=str(error))
+
+    with closing(summarize_many(documents())) as results:
+        for result in results:
+            entry = under_way.popleft()
+            if isinstance(result, Failure):
+                result = replace(result, error=f"line {entry.line}: {result.error}") if entry.line else result
+                tally.failed += 1
+                watcher.fail(entry.input, result.error)
+            else:
+                tally.summarized += 1
+                tally.warned += bool(result.warnings)
+            output.put(entry, result)
+            watcher.advance()
+    tally.leftovers = output.finish(
+        lambda name: name in inputs_read or (name != "-" and not os.path.lexists(name))
+    )
+    return tally
+
+
+def _each_once(entries: Iterator[Entry], output: Results, tally: Tally) -> Iterator[Entry]:
+    """A record that repeats an id becomes a bad line. A file that is named twice is taken once."""
+    for entry in entries:
+        place = f"{entry.input}:{entry.line}"
+        first = output.index.meet(entry.key, place)
+        if first and first != place and entry.kind == "record" and entry.line:
+            input, _, line = first.rpartition(":")
+            where = f"line {line}" if input == entry.input else f"{input}, line {line}"
+            id = json.dumps(entry.id, ensure_ascii=False)
+            entry = bad_line(entry.input, entry.line, f"repeats the id {id} of {where}; give each its own")
+            first = output.index.meet(entry.key, place)
+        if first is None:
+            yield entry
+        else:
+            tally.named_twice += 1
