@@ -1,15 +1,99 @@
 """Guesses at the prefixes that a search will ask for next, to fill the free rows of a model pass.
 
 A guess only decides what is computed early. The search reads the model's own logits either way.
+
+The search is played forward a few steps. Where the model has seen a prefix, its logits are used. Elsewhere
+they are drafted: beams often differ only in an earlier word, so a prefix that ends like one already seen
+will likely go on like it; failing that, summaries mostly copy, so it will likely go on as the source does.
 """
 
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from operator import itemgetter
+
+from beamcli.search.logits import Choice
 from beamcli.search.loop import Search, Tokens
 from beamcli.search.tree import Tree
+
+_DEPTH = 12
+# Roughly how often a draft is right, by the number of last tokens that it matched.
+_TRUST = (0.0, 0.3, 0.6, 0.8, 0.9)
+_CONTEXT = len(_TRUST) - 1
+# What each further step leaves of a guess's chance, since any beam may yet be overtaken.
+_SURVIVAL = 0.9
+
+_Draft = tuple[list[Choice], int]  # likely next tokens, and the number of last tokens matched
 
 
 class Lookahead:
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self._known = tree.logits
+        self._source = tree.source.tokens
+        self._places: dict[int, list[int]] = defaultdict(list)
+        for place, token in enumerate(self._source[:-1]):
+            self._places[token].append(place)
+        self._copies: dict[Tokens, _Draft] = {}
+        self._echoes: dict[Tokens, list[Choice]] = {}
 
     def guess(self, searches: list[Search], count: int) -> list[Tokens]:
-        return []
+        """Up to `count` new prefixes past the live beams, likeliest first, and so parents before children."""
+        chances: dict[Tokens, float] = {}
+        for search in searches:
+            for prefix, chance in self._play(search):
+                chances[prefix] = max(chance, chances.get(prefix, 0.0))
+        for search in searches:
+            for beam in search.live:
+                chances.pop(beam.tokens, None)
+        return sorted(chances, key=chances.__getitem__, reverse=True)[:count]
+
+    def _play(self, search: Search) -> Iterator[tuple[Tokens, float]]:
+        """The unseen prefixes that would be kept if every draft were right, with the chance of that."""
+        settings, known = search.settings, self._known
+        beams = [(beam.score, beam.tokens, 1.0) for beam in search.live]
+        slots = settings.width - (len(search.beams) - len(beams))
+        for _ in range(min(_DEPTH, settings.max_length - search.steps - 1)):
+            # Seen prefixes go first, so that the others can echo them.
+            seen = {tokens: self._hear(search, tokens) for _, tokens, _ in beams if tokens in known}
+            pool = []
+            for score, tokens, chance in beams:
+                if (choices := seen.get(tokens)) is None:
+                    choices, matched = self._draft(tokens[-_CONTEXT:])
+                    chance *= _TRUST[matched]
+                pool += [(score + logp, tokens, token, chance * _SURVIVAL) for token, logp in choices]
+            pool.sort(key=itemgetter(0), reverse=True)
+            kept = pool[:slots]
+            beams = [
+                (score, (*tokens, token), chance)
+                for score, tokens, token, chance in kept
+                if token not in settings.ends
+            ]
+            slots -= len(kept) - len(beams)
+            yield from ((tokens, chance) for _, tokens, chance in beams if tokens not in known)
+
+    def _hear(self, search: Search, tokens: Tokens) -> list[Choice]:
+        choices = self._known[tokens].likeliest(search.settings.width, search.settings.temperature)
+        for length in range(1, _CONTEXT + 1):
+            self._echoes[tokens[-length:]] = choices
+        return choices
+
+    def _draft(self, tail: Tokens) -> _Draft:
+        if tail not in self._copies:
+            self._copies[tail] = self._copy(tail)
+        copy = self._copies[tail]
+        for length in range(len(tail), max(copy[1] - 1, 0), -1):
+            if choices := self._echoes.get(tail[-length:]):
+                return choices, length
+        return copy
+
+    def _copy(self, tail: Tokens) -> _Draft:
+        """What follows, in the source, the longest ending of `tail` that is there."""
+        source = self._source
+        places, matched = self._places[tail[-1]] if tail else [], 1
+        while matched < len(tail):
+            longer = [at for at in places if at >= matched and source[at - matched] == tail[-1 - matched]]
+            if not longer:
+                break
+            places, matched = longer, matched + 1
+        following = Counter(source[at + 1] for at in places).most_common(2)
+        return [(token, math.log(count / len(places))) for token, count in following], matched
