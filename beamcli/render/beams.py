@@ -70,7 +70,6 @@ class Trail:
     def __init__(self, passage: int) -> None:
         self.passage = passage
         self.beams = [Node()]
-        self.steps = 0
 
     def follow(self, step: Step) -> Turn:
         beams = [Branching(number, node) for number, node in enumerate(self.beams, 1)]
@@ -81,7 +80,6 @@ class Trail:
         survivors = list(_survivors(step, beams))
         # When the guards leave no candidate, the search ends on the beams that it had.
         self.beams = survivors or self.beams
-        self.steps = step.step
         return Turn(step, beams, survivors)
 
 
@@ -110,7 +108,7 @@ class View(Protocol):
     def begin(self, begin: Begin) -> None:
         return
 
-    def begin_passage(self, begin: Begin, passage: int) -> None:
+    def begin_passage(self, begin: Begin, trail: Trail) -> None:
         return
 
     def step(self, turn: Turn) -> None:

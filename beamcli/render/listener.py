@@ -33,7 +33,7 @@ class Listener:
             self._end_passage()
             self._trail = Trail(passage)
             for view in self._views:
-                view.begin_passage(self._begin, passage)
+                view.begin_passage(self._begin, self._trail)
         return self._trail
 
     def _end_passage(self) -> None:

@@ -16,12 +16,11 @@ class LogView(View):
         settings = " ".join(f"{name}={value!r}" for name, value in begin.options.in_force().items())
         self._lines(f"document: {begin.document.id}", f"model: {begin.model}", f"settings: {settings}")
 
-    def begin_passage(self, begin: Begin, passage: int) -> None:
-        reading = begin.passages[passage]
+    def begin_passage(self, begin: Begin, trail: Trail) -> None:
+        reading = begin.passages[trail.passage]
         spans = ", ".join(f"{start}-{end}" for start, end in reading.spans)
-        self._lines(
-            "", f"passage {passage + 1} of {len(begin.passages)}: {reading.tokens} tokens, characters {spans}"
-        )
+        which = f"passage {trail.passage + 1} of {len(begin.passages)}"
+        self._lines("", f"{which}: {reading.tokens} tokens, characters {spans}")
 
     def step(self, turn: Turn) -> None:
         beams = (line for beam in turn.beams for line in _beam(beam))
@@ -56,4 +55,5 @@ def _beam(beam: Branching) -> Iterator[str]:
 def _ranked(place: int, candidate: Candidate) -> str:
     rank = f"  rank {candidate.rank_score:.5f}" if candidate.rank_score != candidate.score else ""
     piece = "" if candidate.piece is None else f" + {candidate.piece}"
-    return f"    {place:>2}  {candidate.fate:<8}  score {candidate.score:.5f}{rank}  beam {candidate.parent + 1}{piece}"
+    origin = f"beam {candidate.parent + 1}{piece}"
+    return f"    {place:>2}  {candidate.fate:<8}  score {candidate.score:.5f}{rank}  {origin}"

@@ -19,7 +19,7 @@ FILE_SUFFIXES = (".log", ".jsonl", ".html")
 
 @contextmanager
 def open_trace(style: str | None, file: Path | None) -> Iterator[Callable[["Event"], None]]:
-    """Give a listener that draws events on stderr in `style`, and saves them in the format of `file`'s suffix.
+    """Give a listener that draws events on stderr in `style`, and saves them as `file`'s suffix says.
 
     What was traced before an error or an interrupt is still saved.
     """
@@ -38,9 +38,13 @@ def open_trace(style: str | None, file: Path | None) -> Iterator[Callable[["Even
 def _terminal_view(style: str) -> "View":
     if style not in STYLES:
         raise OptionError(f"--trace-style must be one of {', '.join(STYLES)}, not {style!r}")
-    from beamcli.render.log import LogView
+    if style == "log":
+        from beamcli.render.log import LogView
 
-    return LogView(sys.stderr.write)
+        return LogView(sys.stderr.write)
+    from beamcli.render.terminal.view import TerminalView
+
+    return TerminalView(style)
 
 
 def _file_view(file: Path, write: Callable[[str], None]) -> "View":
@@ -53,6 +57,10 @@ def _file_view(file: Path, write: Callable[[str], None]) -> "View":
             from beamcli.render.jsonl import JsonLinesView
 
             return JsonLinesView(write)
+        case ".html":
+            from beamcli.render.page.view import PageView
+
+            return PageView(write)
     raise OptionError(f"--trace-file must end in one of {', '.join(FILE_SUFFIXES)}, not {file.name!r}")
 
 

@@ -1,0 +1,109 @@
+"""The `full` style: each step's whole pool in order of rank, with the sum that gave each score."""
+
+from collections.abc import Iterator
+
+from rich.segment import Segment
+
+from beamcli.events import Candidate, Strike
+from beamcli.options import Options
+from beamcli.render.beams import Node, Turn
+from beamcli.render.terminal.screen import (
+    DECAYED,
+    FAINT,
+    FATE_STYLES,
+    PLAIN,
+    STRONG,
+    STRUCK,
+    Line,
+    Screen,
+    number,
+)
+
+_FATE, _SCORE, _FACTOR = 8, 7, 4
+_MOST_TAIL = 72
+
+
+class Full:
+    def __init__(self, screen: Screen, options: Options) -> None:
+        self._screen = screen
+        self._options = options
+        self._place = len(str(options.width**2))
+        self._beam = len(str(options.width))
+        roomy = screen.width >= 110
+        self._bar = 8 if roomy else 0
+        self._piece = 14 if roomy else 10
+        gutter = self._place + 1 + _FATE + 1 + self._beam + 1
+        room = screen.width - gutter - 1 - self._piece - len(self._headings())
+        # The arithmetic is what this style is for, so in a narrow terminal the beam's text gives way first.
+        self._tail = max(0, min(room, _MOST_TAIL))
+
+    def legend(self) -> list[Line]:
+        penalty = self._options.penalty
+        if not penalty:
+            return [[]]
+        return [*self._screen.sentence(f"rank = score / length ** {penalty:g}", FAINT), []]
+
+    def step(self, turn: Turn) -> Iterator[Line]:
+        screen = self._screen
+        before = f"step {turn.step.step}".ljust(self._place + 1 + _FATE + 1)
+        text = screen.left("beam", self._beam + 1 + self._tail).replace(screen.glyphs.ellipsis, " ")
+        yield [Segment(before, STRONG), Segment(f"{text} {'piece':<{self._piece}}{self._headings()}", FAINT)]
+        for place, candidate in enumerate(turn.step.candidates, 1):
+            yield self._candidate(place, candidate, turn.beams[candidate.parent].node)
+        for strike in turn.step.struck:
+            yield from self._strike(strike, turn.beams[strike.parent].node)
+        yield []
+
+    def _headings(self) -> str:
+        decay = f" {self._screen.glyphs.times}decay" if self._options.decay else ""
+        rank = f" {'rank':>{_SCORE}}" if self._options.penalty else ""
+        bar = " " * (self._bar + 1) if self._bar else ""
+        return f" {'p':>6}{bar} {'before':>{_SCORE}} + {'ln p':>6}{decay} = {'score':>{_SCORE}}{rank}"
+
+    def _candidate(self, place: int, candidate: Candidate, parent: Node) -> Line:
+        screen, options = self._screen, self._options
+        style = FATE_STYLES[candidate.fate]
+        body = FAINT if candidate.fate == "pruned" else PLAIN
+        accent = style if candidate.fate == "pruned" else style + STRONG
+        line = [
+            Segment(f"{place:>{self._place}} {candidate.fate:<{_FATE}} ", style),
+            *self._source(candidate.parent, parent, body is FAINT),
+            Segment(screen.left(candidate.piece or "", self._piece), accent),
+        ]
+        if candidate.piece is None:
+            line.append(Segment(" " * (self._headings().index("=") + 1)))
+        else:
+            line += [
+                Segment(self._chance(candidate.p), style),
+                Segment(
+                    f" {number(parent.candidate.score, _SCORE, 3)} + {number(candidate.logp, 6, 3)}", body
+                ),
+            ]
+            if options.decay:
+                factor = f" {screen.glyphs.times} {candidate.decay:{_FACTOR}.2f}"
+                line.append(Segment(factor, FAINT if candidate.decay == 1 else DECAYED + body))
+            line.append(Segment(" =", body))
+        line.append(Segment(f" {number(candidate.score, _SCORE, 3)}", body if options.penalty else accent))
+        if options.penalty:
+            line.append(Segment(f" {number(candidate.rank_score, _SCORE, 4)}", accent))
+        return line
+
+    def _strike(self, strike: Strike, parent: Node) -> Iterator[Line]:
+        screen = self._screen
+        line = [
+            Segment(f"{screen.glyphs.struck:>{self._place}} {'struck':<{_FATE}} ", STRUCK),
+            *self._source(strike.parent, parent, True),
+            Segment(screen.left(strike.piece, self._piece) + self._chance(strike.p), STRUCK),
+        ]
+        why = f" {strike.guard}: {strike.reason}"
+        if len(why) > screen.width - Segment.get_line_length(line):
+            yield line
+            line = [Segment(" " * (self._place + 1 + _FATE))]
+        yield [*line, Segment(screen.head(why, screen.width - Segment.get_line_length(line)), FAINT)]
+
+    def _source(self, index: int, parent: Node, faint: bool) -> Line:
+        tail = self._screen.right(parent.tail.lstrip(), self._tail) if self._tail else ""
+        return [Segment(f"{index + 1:>{self._beam}} ", FAINT), Segment(f"{tail} ", FAINT if faint else PLAIN)]
+
+    def _chance(self, p: float) -> str:
+        return f" {p:6.4f} {self._screen.bar(p, self._bar)}" if self._bar else f" {p:6.4f}"

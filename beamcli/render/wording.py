@@ -1,0 +1,57 @@
+"""Phrases that the views of a trace share."""
+
+from collections.abc import Sequence
+
+from beamcli.documents import Document
+from beamcli.events import Begin
+from beamcli.options import DEFAULT_PROMPT
+from beamcli.results import Span
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def title(document: Document) -> str:
+    return {"": "text", "-": "stdin"}.get(document.id, document.id)
+
+
+def settings(begin: Begin) -> list[str]:
+    """The model, the width, and each other setting that bears on the search."""
+    options = begin.options
+    phrases = {
+        begin.model: True,
+        "greedy" if options.width == 1 else f"beam {options.width}": True,
+        f"temperature {options.temperature:g}": options.temperature != 1,
+        "decay": options.decay,
+        f"length penalty {options.penalty:g}": options.penalty != 0,
+        "raw" if options.raw else "guards on": True,
+        f'prompt "{options.prompt}"': options.prompt != DEFAULT_PROMPT,
+    }
+    return [phrase for phrase, applies in phrases.items() if applies]
+
+
+def reading(begin: Begin, passage: int) -> list[str]:
+    """How much a search read, and from where."""
+    read = begin.passages[passage]
+    return [counted(read.tokens, "token"), places(begin.document, read.spans)]
+
+
+def places(document: Document, spans: Sequence[Span]) -> str:
+    """Where `spans` lie in the user's file, as in "lines 3-9, 14"."""
+    unit = "line"
+    runs: list[list[int]] = []
+    for start, end in sorted(spans):
+        unit, first = document.locate(start)
+        _, last = document.locate(_last_letter(document.text, start, end))
+        if runs and first <= runs[-1][1] + 1:
+            runs[-1][1] = max(last, runs[-1][1])
+        else:
+            runs.append([first, last])
+    listed = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+    return f"{unit} {listed}" if listed.isdigit() else f"{unit}s {listed}"
+
+
+def _last_letter(text: str, start: int, end: int) -> int:
+    """Punctuation would be located with the word after it, which may be on the next line."""
+    return next((offset for offset in range(end - 1, start, -1) if text[offset].isalnum()), start)
