@@ -1,6 +1,7 @@
 """The search flags as one frozen, self-checking value, shared by the command line and the library."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
@@ -20,6 +21,11 @@ MAX_WIDTH = 256
 MAX_STEPS = 1024
 MAX_PENALTY = 10
 MIN_WORDS, MAX_WORDS = 10, 5000
+
+_ASKS_FOR_SUMMARY = re.compile(
+    r"summar|sum (?:\w+ )?up|tl;? ?dr|\b(?:abstract|synopsis|gist|recap|overview|digest|highlights|condense|shorten)\b"
+    r"|\b(?:key|main) (?:point|idea|fact|finding)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +90,13 @@ class Options:
         """The length of the run of words that may not come twice; 0 is off."""
         if self.no_repeat is not None:
             return self.no_repeat
-        return 0 if self.raw else DEFAULT_NO_REPEAT
+        return DEFAULT_NO_REPEAT if self.asks_for_summary and not self.raw else 0
+
+    @property
+    def asks_for_summary(self) -> bool:
+        """No prompt at all does too: models that are made only for summaries take none."""
+        prompt = self.prompt.strip(" \t\n:").lower()
+        return not prompt or (bool(_ASKS_FOR_SUMMARY.search(prompt)) and not prompt.startswith("translate"))
 
     def in_force(self) -> dict[str, object]:
         """The settings with defaults filled in, as a trace or a batch file records them."""
@@ -114,7 +126,13 @@ class Options:
             notes += [f"{flag} cannot change a greedy search's text" for flag, on in given.items() if on]
         if self.raw and self.words is not None:
             notes.append("--words has no effect with --raw; use --min-length and --max-length")
-        if not self.raw and (self.greedy or self.temperature != 1 or self.decay):
+        if not (self.raw or self.asks_for_summary):
+            notes.append(
+                "the prompt does not ask for a summary, so the answer is not checked against the text"
+            )
+            if self.words is not None:
+                notes.append("--words applies only to summaries; use --min-length and --max-length")
+        elif not self.raw and (self.greedy or self.temperature != 1 or self.decay):
             notes.append("guards are on; add --raw for the article's search")
         return notes
 

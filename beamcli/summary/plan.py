@@ -1,19 +1,39 @@
 """Decides which searches a document needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from beamcli.documents import Document
 from beamcli.engines.model import Model
 from beamcli.errors import InputError
-from beamcli.options import Options
+from beamcli.options import MAX_STEPS, Options
 from beamcli.results import Span
 from beamcli.search.engine import Source
 from beamcli.search.loop import Settings
-from beamcli.search.rules import MinLength
+from beamcli.search.rules import Guard, MinLength
+from beamcli.summary.boilerplate import find_boilerplate
+from beamcli.summary.coverage import Centroid
+from beamcli.summary.endings import WholeSentences
+from beamcli.summary.excerpt import Excerpt
+from beamcli.summary.focus import favour_opening
+from beamcli.summary.grounding import Grounding
+from beamcli.summary.passages import SURPLUS, choose_passages, count_passages
+from beamcli.summary.repeats import NoRepeat
+from beamcli.summary.sentences import count_words, merge_spans, split_sentences
+from beamcli.summary.vocabulary import OnlyText, vocabulary_of
 
 MAX_PASS_TOKENS = 4096
+ONE_PASS_TOKENS = 1500
 # No piece is this long, so a text with more characters a token is over the limit without being tokenized.
 _MOST_CHARACTERS_A_TOKEN = 64
+_MOST_CHARACTERS_A_PROSE_TOKEN = 8
+# Pressed for more words than this from one pass, a small model rambles.
+_ONE_PASS_WORDS = 60
+_FEWEST_WORDS = 28
+_TOO_SHORT_WORDS, _TOO_SHORT_SENTENCES, _LONG_SENTENCE_WORDS = 20, 2, 50
+
+Kind = Literal["raw", "summary", "task"]
 
 
 @dataclass(frozen=True)
@@ -23,24 +43,33 @@ class Passage:
     spans: tuple[Span, ...]
     source: Source
     settings: Settings
+    excerpt: Excerpt | None = None  # what a summary is checked against
 
 
 @dataclass(frozen=True)
 class Plan:
+    """`kind` is "raw" under --raw, and "task" where the prompt asks for something other than a summary."""
+
     document: Document
     options: Options
-    passages: tuple[Passage, ...]
+    passages: tuple[Passage, ...]  # empty for a document that comes back as it is
     warnings: tuple[str, ...] = ()
+    kind: Kind = "summary"
+    words: int | None = None  # the length wanted; None leaves it to the model
+    centroid: Centroid | None = None
+    is_excerpted: bool = False  # the passages were chosen from the document, rather than being all of it
 
 
 def make_plan(document: Document, options: Options, model: Model) -> Plan:
-    limit = min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
-    text = document.text[: limit * _MOST_CHARACTERS_A_TOKEN]
-    tokens = model.tokenizer.encode_input(with_prompt(options.prompt, text))
-    if len(tokens) > limit or len(text) < len(document.text):
-        raise InputError(f"more than {limit:,} tokens, the most for one pass; drop --raw, or shorten it")
-    passage = Passage(((0, len(text)),), Source(tokens), _settings(options, model))
-    return Plan(document, options, (passage,))
+    if options.raw:
+        return Plan(document, options, (_unguarded(document.text, options, model),), kind="raw")
+    if vocabulary_of(model.tokenizer).share_unknown(document.text) > 0.5:
+        raise InputError(
+            f"is mostly outside the vocabulary of {model.name}; choose a model for its language with --model"
+        )
+    if not options.asks_for_summary:
+        return Plan(document, options, (_unguarded(document.text, options, model),), kind="task")
+    return _plan_summary(document, options, model)
 
 
 def with_prompt(prompt: str, text: str) -> str:
@@ -48,16 +77,110 @@ def with_prompt(prompt: str, text: str) -> str:
     return f"{prompt.removesuffix(':')}:\n{text}" if prompt else text
 
 
-def _settings(options: Options, model: Model) -> Settings:
+def default_words(document_words: int) -> int:
+    """About 60 words for 1,200, 100 for 6,000 and 160 for 30,000, up to 250."""
+    return min(250, max(50, round(60 * (document_words / 1200) ** 0.3)))
+
+
+def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
+    text = document.text
+    sentences = split_sentences(text)
+    lengths = [max(count_words(text[start:end]), (end - start) // 12) for start, end in sentences]
+    if reason := _why_too_short(lengths, options.words):
+        return Plan(document, options, (), (f"{reason}, so it is given as it is",))
+    boilerplate = find_boilerplate(text, sentences)
+    body_words = sum(length for index, length in enumerate(lengths) if index not in boilerplate)
+    if body_words < max(2 * _TOO_SHORT_WORDS, sum(lengths) / 50):
+        boilerplate, body_words = set(), sum(lengths)
+    body = [span for index, span in enumerate(sentences) if index not in boilerplate]
+
+    limit = min(ONE_PASS_TOKENS, model.conventions.window or ONE_PASS_TOKENS)
+    if len(text) <= limit * _MOST_CHARACTERS_A_PROSE_TOKEN and (options.words or 0) <= _ONE_PASS_WORDS:
+        fewest = options.words or min(_FEWEST_WORDS, body_words // 4)
+        whole = _passage(text, sentences, fewest, options, model, boilerplate)
+        if len(whole.source.tokens) <= limit:
+            centroid = Centroid(text[start:end] for start, end in body) if options.words else None
+            return Plan(document, options, (whole,), words=options.words, centroid=centroid)
+
+    words = options.words or default_words(body_words)
+    texts = [text[start:end] for start, end in body]
+    centroid = Centroid(texts)
+    groups = choose_passages(texts, centroid, count_passages(words))
+    passages = []
+    for group in groups:
+        available = sum(count_words(texts[index]) for index in group)
+        fewest = round(min(words * SURPLUS / len(groups), available * 0.75))
+        passages.append(_passage(text, [body[index] for index in group], fewest, options, model))
+    return Plan(document, options, tuple(passages), words=words, centroid=centroid, is_excerpted=True)
+
+
+def _why_too_short(lengths: Sequence[int], wanted: int | None) -> str | None:
+    total = sum(lengths)
+    few_sentences = len(lengths) <= _TOO_SHORT_SENTENCES and total <= len(lengths) * _LONG_SENTENCE_WORDS
+    if few_sentences or total < _TOO_SHORT_WORDS:
+        return "the text is too short to summarize"
+    if wanted and total <= wanted:
+        return f"the text is no longer than --words {wanted}"
+    return None
+
+
+def _passage(
+    text: str,
+    sentences: Sequence[Span],
+    fewest_words: int,
+    options: Options,
+    model: Model,
+    boilerplate: set[int] | None = None,
+) -> Passage:
+    vocabulary, ends = vocabulary_of(model.tokenizer), frozenset(model.conventions.ends)
+    excerpt = Excerpt(text, sentences, vocabulary)
+    shown = " ".join(excerpt.shown)
+    tokens = model.tokenizer.encode_input(with_prompt(options.prompt, shown))
+    focus = None if boilerplate is None else favour_opening(excerpt, len(tokens), boilerplate)
+    # A word takes a token or two, and the search needs room to finish its sentence.
+    fewest_words = min(fewest_words, options.steps // 3) if options.max_length else fewest_words
+    guards: list[Guard[Any]] = [Grounding(excerpt, options.prompt, ends)]
+    if options.repeat_words:
+        guards.append(NoRepeat(options.repeat_words, shown, vocabulary, excerpt.rest_of_name))
+    guards.append(WholeSentences(excerpt, ends, fewest_words))
+    steps = options.max_length or max(options.steps, 3 * fewest_words)
+    return Passage(
+        merge_spans(text, sentences), Source(tokens, focus), _settings(options, model, guards, steps), excerpt
+    )
+
+
+def _unguarded(text: str, options: Options, model: Model) -> Passage:
+    """The whole document in one pass, for --raw and for tasks other than a summary."""
+    limit = min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
+    read = text[: limit * _MOST_CHARACTERS_A_TOKEN]
+    tokens = model.tokenizer.encode_input(with_prompt(options.prompt, read))
+    if len(tokens) > limit or len(read) < len(text):
+        remedy = (
+            "drop --raw, or shorten it" if options.raw else "only summaries are made in parts, so split it"
+        )
+        raise InputError(f"more than {limit:,} tokens, the most for one pass; {remedy}")
+    vocabulary = vocabulary_of(model.tokenizer)
+    guards: list[Guard[Any]] = []
+    steps = options.steps
+    if not options.raw:
+        guards.append(OnlyText(model.tokenizer, frozenset(model.conventions.ends)))
+        # A translation is about as long as its source.
+        steps = options.max_length or min(MAX_STEPS, max(steps, 2 * len(tokens)))
+    if options.repeat_words:
+        guards.append(NoRepeat(options.repeat_words, text, vocabulary))
+    return Passage(((0, len(text)),), Source(tokens), _settings(options, model, guards, steps))
+
+
+def _settings(options: Options, model: Model, guards: Sequence[Guard[Any]], steps: int) -> Settings:
     ends = frozenset(model.conventions.ends)
     return Settings(
         width=options.width,
-        max_length=min(options.steps, model.conventions.window or options.steps),
+        max_length=min(steps, model.conventions.window or steps),
         ends=ends,
         temperature=options.temperature,
         decay=options.decay,
         length_penalty=options.penalty,
         forced=tuple(model.conventions.forced),
-        guards=(MinLength(options.min_length, ends),) if options.min_length else (),
+        guards=(*guards, MinLength(options.min_length, ends)) if options.min_length else tuple(guards),
         wanted=options.n_best,
     )

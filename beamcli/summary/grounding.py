@@ -1,0 +1,103 @@
+"""The guard that keeps a summary's names, numbers and dates to those of its source."""
+
+import re
+from collections.abc import Set
+from functools import cache
+
+from beamcli.summary.english import BEFORE_A_MONTH, CLITICS, FUNCTION_WORDS
+from beamcli.summary.excerpt import JOINERS, NUMBER_SIGNS, UNIT, WORD, Excerpt
+
+# The unit before the word being written, where it bears on that word; and the word so far.
+State = tuple[str, str]
+
+_OPENING = "."
+_APOSTROPHE = "'"
+_UNFINISHED = re.compile(rf"{WORD}(?:(?<=\d)[.,:])?$")
+
+
+class Grounding:
+    """Allows a word of the source, or an ordinary word. Strikes the first piece that can lead to neither.
+
+    Parts of names, numbers and dates may stand side by side only if they do in the source.
+    """
+
+    name = "source"
+
+    def __init__(self, excerpt: Excerpt, prompt: str, ends: Set[int]) -> None:
+        self._excerpt = excerpt
+        self._vocabulary = excerpt.vocabulary
+        self._ends = ends
+        self._prompt_words = set(UNIT.findall(prompt.lower())) - FUNCTION_WORDS
+        # Beams differ in few words, so they ask the same questions over and over.
+        self._outcomes: dict[tuple[State, int], State | str] = {}
+        self._fault = cache(self._find_fault)
+
+    def start(self) -> State:
+        return _OPENING, ""
+
+    def advance(self, state: State, token: int) -> State:
+        outcome = self._outcomes.get((state, token)) or self._follow(state, token)
+        # Only a forced token, or one that `explain` follows, gets here in spite of a fault.
+        return ("", "") if isinstance(outcome, str) else outcome
+
+    def strike(self, state: State, token: int) -> str | None:
+        outcome = self._outcomes.get((state, token))
+        if outcome is None:
+            outcome = self._outcomes[state, token] = self._follow(state, token)
+        return outcome if isinstance(outcome, str) else None
+
+    def _follow(self, state: State, token: int) -> State | str:
+        """The next state, or the fault."""
+        before, word = state
+        added = " " if token in self._ends else self._vocabulary.text(token)
+        if added is None:
+            return "is not text"
+        text = word + added
+        unfinished = _UNFINISHED.search(text)
+        word = unfinished[0] if unfinished else ""
+        for unit in UNIT.findall(text, 0, len(text) - len(word)):
+            if fault := self._fault(before, unit):
+                return fault
+            before = self._context(before, unit.lower())
+        if before == _APOSTROPHE and " " in added:
+            before = ""
+        return (word and self._dead_end(before, word)) or (before, word)
+
+    def _dead_end(self, before: str, start: str) -> str | None:
+        """Why no allowed word begins this way."""
+        if any(not self._fault(before, word) for word in self._excerpt.completions(start.lower())):
+            return None
+        return self._fault(before, start.rstrip(".,:"))
+
+    def _find_fault(self, before: str, unit: str) -> str | None:
+        excerpt, key = self._excerpt, unit.lower()
+        if key not in excerpt.places:
+            return None if self._may_add(before, unit) else f'"{unit}" is not in the source'
+        if key == "may":
+            if before in BEFORE_A_MONTH and all(excerpt.units[at].form == key for at in excerpt.places[key]):
+                return 'the month "May" is not in the source'
+        elif excerpt.is_fact(key) and not excerpt.goes_with(before, key):
+            if excerpt.is_fact(before) or (before == "may" and key[0].isdigit()):
+                return f'the source does not have "{before}" with "{key}"'
+        return None
+
+    def _may_add(self, before: str, unit: str) -> bool:
+        key = unit.lower()
+        if not key[0].isalnum():
+            return key not in NUMBER_SIGNS and key[0] in ".,;:!?'\"()-–—"
+        if before == _APOSTROPHE and key in CLITICS:
+            return True
+        is_named = unit != key and before != _OPENING and key not in FUNCTION_WORDS
+        if is_named or key in self._prompt_words or (key == "may" and before in BEFORE_A_MONTH):
+            return False
+        # A rare piece that begins a word of the source is that word cut short.
+        is_cut_short = any(word != key + "s" for word in self._excerpt.completions(key))
+        return self._vocabulary.is_ordinary(key) and (self._vocabulary.is_common(key) or not is_cut_short)
+
+    def _context(self, before: str, key: str) -> str:
+        if key in JOINERS:
+            return before
+        if key in ".!?" or (before == _OPENING and not key[0].isalnum()):
+            return _OPENING
+        matters = self._excerpt.is_fact(key) or key in BEFORE_A_MONTH or key in (_APOSTROPHE, "may")
+        return key if matters else ""

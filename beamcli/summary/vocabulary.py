@@ -1,0 +1,123 @@
+"""What a model's vocabulary tells us: which characters it can write, and which words are ordinary."""
+
+import re
+import unicodedata
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import lru_cache
+
+from beamcli.engines.tokenizer import Tokenizer
+from beamcli.summary.english import DATE_WORDS, FUNCTION_WORDS, NUMBER_WORDS
+
+# Models write plain quotation marks more readily, and the clean-up puts the source's back.
+_PLAIN = {**dict.fromkeys("‘’`", "'"), **dict.fromkeys("“”", '"'), "…": "..."}
+_PLAIN_TABLE = str.maketrans(_PLAIN)
+# What stands in for a symbol that the vocabulary lacks, by its Unicode category.
+_SYMBOLS = {"Sc": "$", "Sm": "=", "Ps": "(", "Pe": ")", "Pd": "-", "Pi": '"', "Pf": '"', "Mn": "", "Cf": ""}
+_ANY_SYMBOL = "*"
+_NOT_A_CHARACTER = "\ufffd"
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SAMPLES, _SAMPLE_SIZE = 40, 400
+# Vocabularies are sorted by frequency. Past these places, a short piece is likelier a fragment than a word.
+_COMMON_PIECES = 3000
+_SHORT_WORD_PIECES = 8000
+_SUFFIX = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))es$|(?<![sxzy])s$|(?<=e)d$|(?<![ey])ed$|(?<!e)ing$")
+_CACHED = 1 << 16
+
+
+class Vocabulary:
+    """Shared by every document and thread that uses the tokenizer, so it holds nothing but caches."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.text = lru_cache(None)(self._text)
+        self.stand_in = lru_cache(_CACHED)(self._stand_in)
+        self.is_ordinary = lru_cache(_CACHED)(self._is_ordinary)
+        self._place = lru_cache(_CACHED)(self._place_of)
+
+    def lacks(self, character: str) -> bool:
+        return character not in _PLAIN and self.stand_in(character) != character
+
+    def share_unknown(self, text: str) -> float:
+        """The share of the letters that are in words which the model cannot spell, over an even sample."""
+        stride = max(_SAMPLE_SIZE, len(text) // _SAMPLES)
+        sample = " ".join(text[start : start + _SAMPLE_SIZE] for start in range(0, len(text), stride))
+        if sample.isascii():
+            return 0.0
+        words = _LETTERS.findall(sample)
+        unknown = sum(len(word) for word in words if not word.isascii() and any(map(self.lacks, word)))
+        return unknown / max(1, sum(map(len, words)))
+
+    def is_common(self, word: str) -> bool:
+        place = self._place(word)
+        return word in FUNCTION_WORDS or (place is not None and place < _COMMON_PIECES)
+
+    def is_often_capitalized(self, word: str) -> bool:
+        """True of ordinary words that are names about as often, such as "bill" and "mark"."""
+        lower, capitalized = self._place(word), self._place(word.capitalize())
+        return lower is not None and capitalized is not None and capitalized < 2 * lower
+
+    def _text(self, token: int) -> str | None:
+        """What a token writes. None for a control token, or for some of the bytes of a character."""
+        if self.tokenizer.is_control(token):
+            return None
+        surface = self.tokenizer.surface(token)
+        return None if _NOT_A_CHARACTER in surface else surface.translate(_PLAIN_TABLE)
+
+    def _stand_in(self, character: str) -> str:
+        """What the model is shown for a character: itself, where the model can write it back."""
+        if character in _PLAIN or character.isspace():
+            return _PLAIN.get(character, character)
+        pieces = [self.text(token) for token in self.tokenizer.encode(character)]
+        if None not in pieces and "".join(filter(None, pieces)).strip() == character:
+            return character
+        if character.isalnum():
+            from anyascii import anyascii
+
+            return anyascii(character)
+        return _SYMBOLS.get(unicodedata.category(character), _ANY_SYMBOL)
+
+    def _is_ordinary(self, word: str) -> bool:
+        """Whether a word, given in lower case, is one that a summary may add: no name, number or date.
+
+        The vocabulary was learnt from cased text. It holds "says" as one piece in lower case, but "smith"
+        only as "Smith", and it ranks "China" far above "china".
+        """
+        if word in FUNCTION_WORDS:
+            return True
+        if len(word) < 3 or not word.isalpha() or word in NUMBER_WORDS or word in DATE_WORDS:
+            return False
+        lower, capitalized = self._place(word), self._place(word.capitalize())
+        if lower is None:
+            stem = _SUFFIX.sub("", word)
+            is_inflected = capitalized is None and 3 < len(stem) < len(word) and stem not in FUNCTION_WORDS
+            return is_inflected and self._place(stem) is not None and self.is_ordinary(stem)
+        return (capitalized is None or lower < capitalized) and (len(word) > 3 or lower < _SHORT_WORD_PIECES)
+
+    def _place_of(self, word: str) -> int | None:
+        """The id of the piece that is this whole word, if there is one."""
+        tokens = self.tokenizer.encode(" " + word)
+        return tokens[0] if len(tokens) == 1 else None
+
+
+@lru_cache(maxsize=4)
+def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
+    return Vocabulary(tokenizer)
+
+
+@dataclass(frozen=True)
+class OnlyText:
+    """A guard that strikes sentinels, padding and the unknown token."""
+
+    tokenizer: Tokenizer
+    ends: Set[int]
+    name = "text"
+
+    def start(self) -> None:
+        return None
+
+    def advance(self, state: None, token: int) -> None:
+        return None
+
+    def strike(self, state: None, token: int) -> str | None:
+        return "is not text" if self.tokenizer.is_control(token) and token not in self.ends else None

@@ -1,0 +1,131 @@
+"""Turns the model's tokens into sentences as a person would write them, each traced to its source."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from beamcli.summary.alignment import align, is_content
+from beamcli.summary.endings import ends_sentence
+from beamcli.summary.english import FUNCTION_WORDS, REFERRING_WORDS, SUBJECT_WORDS
+from beamcli.summary.excerpt import NUMBER_SIGNS, UNIT, Excerpt
+from beamcli.summary.punctuation import Word, punctuate
+from beamcli.summary.sentences import CLOSERS, STOPS, is_abbreviation, last_word
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    sources: tuple[int, ...]  # indexes into the excerpt's sentences, in order
+    is_whole: bool
+    is_supported: bool  # at least half of its words come from those sentences
+    refers_back: bool
+
+
+def write(tokens: Sequence[int], excerpt: Excerpt) -> list[Sentence]:
+    text = "".join(excerpt.vocabulary.text(token) or "" for token in tokens)
+    found = list(UNIT.finditer(text))
+    places = align([unit[0].lower() for unit in found], excerpt)
+    words = [
+        Word(unit[0].lower(), unit[0], text[unit.start() - 1 : unit.start()].isspace(), place)
+        for unit, place in zip(found, places, strict=True)
+    ]
+    return [
+        _sentence(group, excerpt) for group in _split(words, excerpt) if any(word.is_word for word in group)
+    ]
+
+
+def _split(words: Sequence[Word], excerpt: Excerpt) -> Iterator[list[Word]]:
+    group: list[Word] = []
+    for word in words:
+        if group and not _is_closing(word) and _breaks_before(word, group, excerpt):
+            yield group
+            group = []
+        group.append(word)
+    yield group
+
+
+def _is_closing(word: Word) -> bool:
+    return word.key[0] in STOPS + ",;:" or (word.key in CLOSERS and not word.spaced)
+
+
+def _breaks_before(word: Word, group: Sequence[Word], excerpt: Excerpt) -> bool:
+    last = group[-1]
+    if last.is_word or not ends_sentence(text := _as_written(group)):
+        return False
+    if not text.rstrip(CLOSERS + " ").endswith(tuple(STOPS)):
+        return word.spaced and _opens_after_quotation(word, last, excerpt)
+    if word.follows(last):
+        assert word.place is not None
+        return excerpt.units[word.place].sentence != excerpt.units[word.place - 1].sentence
+    if last.spaced or not word.spaced:
+        return last.spaced
+    if last.place is not None and last.place + 1 < len(excerpt.units):
+        if excerpt.units[last.place].sentence != excerpt.units[last.place + 1].sentence:
+            return True
+    return not (last.key == "." and is_abbreviation(last_word(text, len(text) - 1)))
+
+
+def _opens_after_quotation(word: Word, mark: Word, excerpt: Excerpt) -> bool:
+    units = excerpt.units
+    if word.place is None:
+        return word.key in SUBJECT_WORDS
+    if mark.place is not None and mark.place < word.place:
+        if units[mark.place].sentence == units[word.place].sentence:
+            return False
+    return units[word.place].opens or word.key in SUBJECT_WORDS or word.key in excerpt.names
+
+
+def _as_written(words: Sequence[Word]) -> str:
+    return "".join(" " * word.spaced + word.form for word in words)
+
+
+def _sentence(words: Sequence[Word], excerpt: Excerpt) -> Sentence:
+    content = [word for word in words if is_content(word.key)]
+    placed = [word.place for word in content if word.place is not None]
+    is_whole = ends_sentence(_as_written(words))
+    restored = [_restore(words, index, excerpt) for index in range(len(words))]
+    return Sentence(
+        text=punctuate(list(_with_lost_symbols(restored, excerpt)), is_whole),
+        sources=tuple(sorted({excerpt.units[place].sentence for place in placed})),
+        is_whole=is_whole,
+        is_supported=bool(placed) and 2 * len(placed) >= len(content),
+        refers_back=next(word.key for word in words if word.is_word) in REFERRING_WORDS,
+    )
+
+
+def _restore(words: Sequence[Word], index: int, excerpt: Excerpt) -> Word:
+    """The word with the source's capitals, characters and spacing."""
+    word = words[index]
+    continues = index > 0 and word.follows(words[index - 1])
+    if word.place is None:
+        known = word.is_word and word.key in excerpt.places
+        return word._replace(form=_spelling(word, excerpt.usual_form(word.key) if known else word.form))
+    unit = excerpt.units[word.place]
+    form = unit.form
+    if word.is_word:
+        in_run = continues or (index + 1 < len(words) and words[index + 1].follows(word))
+        if not in_run or (not continues and word.key in FUNCTION_WORDS and form.istitle()):
+            form = _spelling(word, excerpt.usual_form(word.key))
+        elif not continues or (len(form) > 1 and form.isupper()):
+            form = _spelling(word, excerpt.form_at(word.place))
+    return word._replace(form=form, spaced=unit.spaced if continues else word.spaced)
+
+
+def _spelling(word: Word, form: str) -> str:
+    return "I" if word.key == "i" else form
+
+
+def _with_lost_symbols(words: Sequence[Word], excerpt: Excerpt) -> Iterator[Word]:
+    """Put back a currency sign that the model dropped, or a symbol that it could not read."""
+    units = excerpt.units
+    for earlier, word in pairwise([Word("", "", False, None), *words]):
+        if word.place and word.is_word and not word.follows(earlier):
+            lost = units[word.place - 1]
+            is_sign = lost.key in NUMBER_SIGNS - {"%", "°"} and not units[word.place].spaced
+            is_between = earlier.place == word.place - 2 and not lost.key.isalnum()
+            if lost.key != earlier.key and (
+                is_sign or (is_between and excerpt.vocabulary.lacks(lost.form[:1]))
+            ):
+                yield Word(lost.key, lost.form, lost.spaced, word.place - 1)
+                word = word._replace(spaced=units[word.place].spaced)
+        yield word
