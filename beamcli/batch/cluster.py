@@ -3,9 +3,10 @@
 import logging
 import os
 import socket
+import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -53,8 +54,9 @@ def summarize_on_cluster(
             return outcome
 
         cpus = max(1, int(ray.cluster_resources().get("CPU", 0)))
-        with closing(in_order(items, submit, ahead=_AHEAD_FOR_EACH_CPU * cpus)) as results:
-            yield from results
+        # Ray prints its news of lost workers on stdout.
+        with redirect_stdout(sys.stderr):
+            yield from in_order(items, submit, ahead=_AHEAD_FOR_EACH_CPU * cpus)
     finally:
         ray.shutdown()
 

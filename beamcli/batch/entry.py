@@ -31,7 +31,7 @@ class Entry:
 
 def key_of(kind: str, id: Id) -> str:
     """Equal for two entries that are the same document. `docs/a.txt` and `./docs/a.txt` are."""
-    if kind == "file":
+    if kind != "record":
         id = os.path.normcase(os.path.abspath(str(id)))  # noqa: PTH100 (Path.resolve would merge links)
     return json.dumps([kind, id])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from threading import Lock
 from typing import Any, NamedTuple
 
+from beamcli.batch.entry import Entry
 from beamcli.batch.lines import Stamp
 from beamcli.errors import OutputError
 
@@ -61,11 +62,12 @@ class Index:
         row = self._first(f"SELECT {_COLUMNS} FROM lines WHERE slot = {_FIRST.format('?')}", key)
         return _line(row) if row else None
 
-    def meet(self, key: str, place: str) -> str | None:
-        """Count `key` as part of this run. If it already is, return the place where it was met."""
-        if row := self._first("SELECT place FROM met WHERE key = ?", key):
-            return str(json.loads(row[0]))
-        self._first("INSERT INTO met VALUES (NULL, ?, ?)", key, json.dumps(place))
+    def meet(self, entry: Entry) -> tuple[str, int | None] | None:
+        """Count `entry` as part of this run. If its key already is, return the input and line that had it."""
+        if row := self._first("SELECT place FROM met WHERE key = ?", entry.key):
+            input, line = json.loads(row[0])
+            return input, line
+        self._first("INSERT INTO met VALUES (NULL, ?, ?)", entry.key, json.dumps([entry.input, entry.line]))
         return None
 
     def arranged(self) -> Iterator[tuple[Line, bool]]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,12 +64,18 @@ def read_line(line: bytes, settings: Settings, name: object) -> Stamp:
         raise NotOurs from None
 
 
-def is_torn(line: bytes) -> bool:
-    """Whether `line` could be the start of one of ours. A power cut can leave zeros in its place."""
+def is_torn(line: bytes, *, after_ours: bool) -> bool:
+    """Whether a last line with no end is the start of one of ours. Alone, it must look more like one."""
+    with suppress(ValueError, RecursionError):
+        json.loads(line)
+        return False
+    if after_ours:
+        # A power cut can leave zeros in place of what was written.
+        return line.startswith((b"{", b"\0"))
     line = line.rstrip(b"\0")
     if match := _AFTER_ID.match(line):
         return any(key.startswith(match[1][: len(key)]) for key in (b'"summary": ', b'"error": '))
-    return _OPENING.startswith(line[: len(_OPENING)])
+    return bool(line) and _OPENING.startswith(line[: len(_OPENING)])
 
 
 def _check_settings(earlier: Settings, now: Settings, name: object) -> None:

@@ -34,14 +34,17 @@ class Leftovers(NamedTuple):
 @contextmanager
 def open_results(path: Path, settings: Settings) -> Iterator["Results"]:
     """Take the file for this process alone, check that it is ours, and mend a torn last line."""
+    lock = _beside(path, "lock")
     with ExitStack() as stack:
         with writing(path):
             try:
-                stack.enter_context(FileLock(_beside(path, "lock"), blocking=False))
+                stack.enter_context(FileLock(lock, blocking=False))
             except Timeout:
                 raise OutputError(
                     f"another batch is writing {path}; wait for it, or name another --output"
                 ) from None
+            # Safe while it is held, since filelock retries a lock whose file has gone.
+            stack.callback(_remove, lock)
             results = Results(path, settings, stack.enter_context(closing(Index())))
         yield results
 
@@ -112,7 +115,7 @@ class Results:
                     try:
                         stamp = read_line(line, self._settings, path)
                     except NotOurs:
-                        if whole or file.read(1) or not (found or is_torn(line)):
+                        if whole or file.read(1) or not is_torn(line, after_ours=found):
                             raise OutputError(_foreign(path, number if found else None)) from None
                         file.truncate(start)
                         break
@@ -143,8 +146,7 @@ class Results:
                 os.fsync(draft.fileno())
             self._draft.replace(real_path(self.path))
         finally:
-            with suppress(OSError):
-                self._draft.unlink()
+            _remove(self._draft)
 
     def _create_like_output(self, path: Path) -> None:
         """Summaries that the user keeps private stay so in the files beside them."""
@@ -156,6 +158,11 @@ def _beside(path: Path, suffix: str) -> Path:
     """Hidden, so that reading the folder passes it over."""
     real = real_path(path)
     return real.with_name(f".{real.name}.{suffix}")
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def _append(path: Path, line: bytes) -> int:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from beamcli.batch.corpus import Corpus
-from beamcli.batch.entry import Entry, bad_line, failing
+from beamcli.batch.entry import Entry, bad_line, failing, key_of
 from beamcli.batch.output import Leftovers, Results
 from beamcli.documents import Document
 from beamcli.errors import InputError
@@ -76,15 +76,16 @@ def run_batch(corpus: Corpus, output: Results, summarize_many: SummarizeMany, wa
 def _each_once(entries: Iterator[Entry], output: Results, tally: Tally) -> Iterator[Entry]:
     """A record that repeats an id becomes a bad line. A file that is named twice is taken once."""
     for entry in entries:
-        place = f"{entry.input}:{entry.line}"
-        first = output.index.meet(entry.key, place)
-        if first and first != place and entry.kind == "record" and entry.line:
-            input, _, line = first.rpartition(":")
-            where = f"line {line}" if input == entry.input else f"{input}, line {line}"
-            id = json.dumps(entry.id, ensure_ascii=False)
-            entry = bad_line(entry.input, entry.line, f"repeats the id {id} of {where}; give each its own")
-            first = output.index.meet(entry.key, place)
-        if first is None:
+        if (first := output.index.meet(entry)) is None:
             yield entry
-        else:
-            tally.named_twice += 1
+            continue
+        input, line = first
+        same_file = key_of("file", input) == key_of("file", entry.input)
+        if entry.kind == "record" and entry.line and not (same_file and line == entry.line):
+            id = json.dumps(entry.id, ensure_ascii=False)
+            where = f"line {line}" if same_file else f"{input}, line {line}"
+            repeat = bad_line(entry.input, entry.line, f"repeats the id {id} of {where}; give each its own")
+            if output.index.meet(repeat) is None:
+                yield repeat
+                continue
+        tally.named_twice += 1
