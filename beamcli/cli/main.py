@@ -10,8 +10,12 @@ import click
 
 from beamcli import __version__
 from beamcli.cli.batch import batch
+from beamcli.cli.compare import compare
+from beamcli.cli.explain import explain
 from beamcli.cli.messages import report
 from beamcli.cli.read import read
+from beamcli.cli.reproduce import reproduce
+from beamcli.cli.samples import samples
 from beamcli.cli.summarize import summarize
 from beamcli.errors import BeamcliError, OptionError
 
@@ -31,7 +35,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[summarize, batch, read], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[summarize, compare, explain, reproduce, batch, read, samples],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beamcli")
 def cli() -> None:

@@ -1,0 +1,1 @@
+"""Experiments on the search: repeat the article's, compare settings, explain a text's fate."""

@@ -1,0 +1,218 @@
+"""Follows one text through one finished search."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from beamcli.engines.model import Model
+from beamcli.errors import OptionError
+from beamcli.lab.expected import read_ending
+from beamcli.lab.explanation import Difference, ErrorType, Explanation, ScoredText
+from beamcli.lab.pieces import Piece, align, score_pieces
+from beamcli.lab.searches import Block, RecordedSearch, continue_from, pass_guards, smallest_width
+from beamcli.lab.spelling import Speller, fold
+from beamcli.lab.verdicts import in_words
+from beamcli.search.loop import Beam, Search, Tokens
+from beamcli.search.tree import Tree
+from beamcli.summary.assemble import assemble
+from beamcli.summary.plan import Plan
+from beamcli.summary.vocabulary import vocabulary_of
+
+MAX_TEXT_TOKENS = 400
+# Float32 sums vary by about this much with the shape of a pass, so a smaller lead is none.
+_TIE = 1e-4
+
+Facts = dict[str, Any]  # some of an `Explanation`'s fields
+
+
+class Inquest:
+    def __init__(
+        self, plan: Plan, model: Model, tree: Tree, search: RecordedSearch, passage: int | None = None
+    ) -> None:
+        """`plan` has one passage, which `search` has read to the end."""
+        self._plan = replace(plan, options=replace(plan.options, n_best=plan.options.width))
+        self._model, self._tree, self._search, self._passage = model, tree, search, passage
+        self._settings = search.settings
+        self._finals = search.results()
+        self._printed = self._print(search)
+        self._winner = self._finals[0]
+        # Every beam that held a slot: the latest first, and of those the best.
+        self._history = [beam for kept in reversed(search.kept) for beam in kept]
+
+    def explain_winner(self) -> Explanation:
+        return self._report(self._printed[0], self._final(self._winner))
+
+    def explain(self, expected: str) -> Explanation:
+        # The clean-up can drop whole sentences, so a printed summary is looked up before it is spelt.
+        for same in (str, fold):
+            for beam, printed in zip(self._finals, self._printed, strict=True):
+                if same(expected) in (same(printed), same(self._decode(beam.tokens))):
+                    return self._report(expected, self._final(beam))
+        words, unfinished = read_ending(expected)
+        if len(self._model.tokenizer.encode(words)) > MAX_TEXT_TOKENS:
+            raise OptionError(f"--text has over {MAX_TEXT_TOKENS} tokens; give its first few sentences")
+        speller = Speller(self._as_shown(words), self._model.tokenizer)
+        if character := speller.unspellable():
+            return self._report(expected, {"verdict": "unspellable", "character": character})
+        return self._report(expected, self._unfinished(speller) if unfinished else self._finished(speller))
+
+    def _final(self, beam: Beam) -> Facts:
+        facts = {**self._scored(beam.tokens), "place": self._finals.index(beam) + 1}
+        if beam is self._winner:
+            return {**facts, "verdict": "winner"}
+        facts["differences"] = self._differences(beam.tokens)
+        return {**facts, "verdict": "finished_lower", "model_prefers": False, "error_type": "model"}
+
+    def _finished(self, speller: Speller) -> Facts:
+        if final := next((beam for beam in self._finals if speller.is_spelt_by(beam.tokens)), None):
+            return self._final(final)
+        visited, best = map(self._ended, self._spellings(speller))
+        # A search error in any spelling is a search error.
+        tokens = best if self._beats_winner(best) else visited
+        facts = {**self._scored(tokens), **self._fate(tokens)}
+        if facts["verdict"] == "too_long":
+            return facts
+        differences = self._differences(tokens)
+        return {**facts, **self._judged(tokens, speller, unfinished=False), "differences": differences}
+
+    def _unfinished(self, speller: Speller) -> Facts:
+        heir = next((beam for beam in self._history if speller.covers(beam.tokens)), None)
+        if heir is None:
+            tokens = self._spellings(speller)[0]
+        else:
+            tokens = next(heir.tokens[:end] for end in count() if speller.covers(heir.tokens[:end]))
+        facts = {**self._scored(tokens), "prefix": True}
+        if heir is self._winner:
+            return {**facts, "verdict": "winner_prefix", "place": 1}
+        if heir is not None and heir in self._finals:
+            return {**self._final(heir), **facts, "continuation": self._described(heir)}
+        facts |= self._fate(self._last_try(heir) if heir else tokens)
+        states = pass_guards(tokens, self._settings)
+        if isinstance(states, Block) or facts["verdict"] == "too_long":
+            return facts
+        ending = continue_from(self._tree, self._settings, Beam(tokens, facts["score"], False, states))
+        judged = self._judged(ending.tokens, speller, unfinished=True)
+        return {**facts, **judged, "continuation": self._described(ending)}
+
+    def _fate(self, tokens: Tokens) -> Facts:
+        """Where the search, which did not end on `tokens`, lost them."""
+        block = pass_guards(tokens, self._settings)
+        facts: Facts = {}
+        if isinstance(block, Block):
+            facts = {"blocked_at": block.step, "guard": block.guard, "reason": block.reason}
+        for step, kept in enumerate(self._search.kept):
+            if step == facts.get("blocked_at"):
+                return {**facts, "verdict": "blocked"}
+            if all(beam.tokens != tokens[:step] for beam in kept):
+                return {
+                    **facts,
+                    "verdict": "pruned",
+                    "pruned_at": step,
+                    "margin": self._rank(kept[-1]) - self._rank_of(tokens[:step]),
+                    "rivals": tuple(map(self._described, kept)),
+                }
+        return {**facts, "verdict": "too_long", "error_type": "length"}
+
+    def _judged(self, tokens: Tokens, speller: Speller, *, unfinished: bool) -> Facts:
+        """Whose fault it is that `tokens` did not win."""
+
+        def found(search: Search) -> bool:
+            best = search.results()[0].tokens
+            if unfinished:
+                return speller.covers(best)
+            return speller.is_spelt_by(best) or speller.is_same(self._as_shown(self._print(search)[0]))
+
+        prefers = self._beats_winner(tokens)
+        error: ErrorType = "search" if prefers else "model"
+        if prefers and isinstance(pass_guards(tokens, self._settings), Block):
+            error = "guard"
+        elif prefers and len(tokens) > self._settings.max_length:
+            error = "length"
+        facts: Facts = {"model_prefers": prefers, "error_type": error}
+        if error == "search":
+            facts["found_at_beam"] = smallest_width(self._tree, self._settings, speller.fits, found)
+        return facts
+
+    def _report(self, text: str, facts: Facts) -> Explanation:
+        explanation = Explanation(
+            id=self._plan.document.id,
+            text=text,
+            winner=self._printed[0],
+            winner_score=self._winner.score,
+            winner_rank_score=self._rank(self._winner),
+            winner_pieces=self._pieces(self._winner.tokens),
+            passage=self._passage,
+            **facts,
+        )
+        return replace(explanation, message=in_words(explanation))
+
+    def _scored(self, tokens: Tokens) -> Facts:
+        pieces = self._pieces(tokens)
+        score = pieces[-1].score if pieces else 0.0
+        rank_score = self._settings.rank(score, len(tokens))
+        return {"token_ids": list(tokens), "pieces": pieces, "score": score, "rank_score": rank_score}
+
+    def _differences(self, tokens: Tokens) -> tuple[Difference, ...]:
+        """The costliest first."""
+
+        def words(side: tuple[Piece, ...]) -> str:
+            return self._decode(tuple(piece.token_id for piece in side)) or "".join(p.piece for p in side)
+
+        # Under a length penalty a token is worth having if it is likelier than the winner's average.
+        credit = -self._settings.length_penalty * self._winner.score / max(len(self._winner.tokens), 1)
+        differences = [
+            Difference(
+                step=(stretch.ours or stretch.theirs)[0].step,
+                text=words(stretch.ours),
+                winner=words(stretch.theirs),
+                cost=stretch.cost(credit),
+            )
+            for stretch in align(self._pieces(tokens), self._pieces(self._winner.tokens))
+            if not stretch.same
+        ]
+        return tuple(sorted(differences, key=lambda difference: -difference.cost))
+
+    def _spellings(self, speller: Speller) -> tuple[Tokens, Tokens]:
+        return speller.likeliest(self._tree, self._settings.forced, (beam.tokens for beam in self._history))
+
+    def _last_try(self, beam: Beam) -> Tokens:
+        """The best candidate that a beam put up in the step that it did not survive."""
+        one_step = replace(self._settings, max_length=len(beam.tokens) + 1)
+        return continue_from(self._tree, one_step, beam).tokens
+
+    def _ended(self, tokens: Tokens) -> Tokens:
+        """With the end token, unless the search would have stopped there anyway."""
+        if len(tokens) == self._settings.max_length:
+            return tokens
+        return max(((*tokens, end) for end in sorted(self._settings.ends)), key=self._rank_of, default=tokens)
+
+    def _as_shown(self, text: str) -> str:
+        """The document's rare characters reach the model as stand-ins, which the clean-up turns back."""
+        if self._plan.kind != "summary":
+            return text
+        stand_in = vocabulary_of(self._model.tokenizer).stand_in
+        known = (character for character in set(text) if character in self._plan.document.text)
+        return text.translate({ord(character): stand_in(character) or character for character in known})
+
+    def _print(self, search: Search) -> list[str]:
+        """Each of a search's results, as `summarize` prints it."""
+        best = assemble(self._plan, [search], self._model)
+        return [" ".join(summary.summary.split()) for summary in (best, *(best.alternatives or ()))]
+
+    def _described(self, beam: Beam) -> ScoredText:
+        return ScoredText(text=self._decode(beam.tokens), score=beam.score, rank_score=self._rank(beam))
+
+    def _beats_winner(self, tokens: Tokens) -> bool:
+        return self._rank_of(tokens) > self._rank(self._winner) + _TIE
+
+    def _pieces(self, tokens: Tokens) -> tuple[Piece, ...]:
+        return score_pieces(self._tree, tokens, self._settings, self._model.tokenizer)
+
+    def _rank_of(self, tokens: Tokens) -> float:
+        return float(self._scored(tokens)["rank_score"])
+
+    def _rank(self, beam: Beam) -> float:
+        return self._settings.rank(beam.score, len(beam.tokens))
+
+    def _decode(self, tokens: Tokens) -> str:
+        return self._model.tokenizer.decode(tokens).strip()

@@ -1,0 +1,93 @@
+"""`explain`'s table and verdict. The verdict comes last, where a terminal leaves it in view."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import zip_longest
+
+from rich.console import RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from beamcli.lab.explanation import Explanation
+from beamcli.lab.pieces import Piece, Stretch, align
+from beamcli.lab.verdicts import chance
+from beamcli.render.report import CHANGED, heading, indented, marked, plain, report
+from beamcli.render.terminal.screen import FAINT, PLAIN, STRONG, STRUCK, number
+
+_MOST_RIVALS = 8
+
+
+def explanation_text(found: Explanation) -> str:
+    return report(partial(_parts, found))
+
+
+def _parts(found: Explanation, width: int) -> Iterator[RenderableType]:
+    for scored in found.passages or [found]:
+        if scored.pieces:
+            title = "Piece by piece" if scored.passage is None else f"Passage {scored.passage + 1}"
+            yield from (heading(title, width), _pieces(scored), "")
+    if found.rivals:
+        yield from (heading(f"The beams kept at step {found.pruned_at}", width), _rivals(found, width), "")
+    if found.continuation:
+        yield from (heading("Its best continuation", width), indented(plain(found.continuation.text), 2), "")
+    if found.verdict != "winner":
+        winner = (
+            marked(found.winner, found.text) if found.verdict == "finished_lower" else plain(found.winner)
+        )
+        yield from (heading("The winner", width), indented(winner, 2), "")
+    yield heading("Verdict", width)
+    for index, line in enumerate(found.message.split("\n")):
+        yield indented(plain(line, PLAIN if index else STRONG), 2)
+
+
+def _pieces(found: Explanation) -> Table:
+    beside = found.verdict not in ("winner", "winner_prefix")
+    table = Table(box=None, padding=(0, 1, 0, 0), header_style=FAINT)
+    table.add_column("step", justify="right", no_wrap=True)
+    table.add_column(no_wrap=True)
+    for name in ("this text", "the winner")[: 1 + beside]:
+        table.add_column(name, overflow="fold")
+        for figure in ("p", "rank", "score"):
+            table.add_column(figure, justify="right", no_wrap=True)
+        table.add_column(no_wrap=True)
+    lost_at = {found.blocked_at: "blocked", found.pruned_at: "pruned"}
+    for stretch in _stretches(found):
+        style = PLAIN if stretch.same else CHANGED
+        for ours, theirs in zip_longest(stretch.ours, stretch.theirs):
+            fate = lost_at.get(ours.step) if ours else None
+            cells = [Text(str(ours.step) if ours else "", FAINT), Text(" " if stretch.same else "≠", style)]
+            cells += [*_cells(ours, style), Text(f"✗ {fate}" if fate else " ", STRUCK + STRONG)]
+            table.add_row(*cells, *(_cells(theirs, PLAIN) if beside else ()))
+    return table
+
+
+def _stretches(found: Explanation) -> list[Stretch]:
+    """A prefix is set beside as much of the winner."""
+    winner = found.winner_pieces[: len(found.pieces)] if found.prefix else found.winner_pieces
+    return align(found.pieces, winner)
+
+
+def _cells(piece: Piece | None, style: Style) -> list[Text]:
+    if piece is None:
+        return [Text()] * 4
+    return [
+        plain(piece.piece, style),
+        Text(chance(piece.p).rjust(6)),
+        Text(f"{piece.rank:,}".rjust(4), FAINT if piece.rank == 1 else STRONG),
+        Text(number(piece.score, 8, 3)),
+    ]
+
+
+def _rivals(found: Explanation, width: int) -> Table:
+    """The best, and the last, which is the one that the text had to beat."""
+    table = Table(box=None, padding=(0, 0, 0, 2), show_header=False)
+    table.add_column(justify="right")
+    table.add_column(justify="right")
+    table.add_column(no_wrap=True)
+    room = max(width - 20, 10)
+    for place, rival in enumerate(found.rivals, 1):
+        if place < _MOST_RIVALS or place == len(found.rivals):
+            tail = rival.text if len(rival.text) <= room else f"…{rival.text[1 - room :]}"
+            table.add_row(Text(str(place), FAINT), number(rival.rank_score, 8, 3), plain(tail))
+    return table
