@@ -36,7 +36,9 @@ class LogView(View):
         )
 
     def end(self, summary: Summary) -> None:
-        self._lines("", f"finish: {summary.finish}", f"summary: {summary.summary}", "")
+        passages = enumerate(summary.passages or (), 1)
+        gave = (f"passage {place} gave: {passage.summary or 'nothing'}" for place, passage in passages)
+        self._lines("", *gave, f"finish: {summary.finish}", f"summary: {summary.summary}", "")
 
     def _lines(self, *lines: str) -> None:
         self._write("".join(f"{visible(line)}\n" for line in lines))

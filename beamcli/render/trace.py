@@ -30,7 +30,7 @@ def open_trace(style: str | None, file: Path | None) -> Iterator[Callable[["Even
         if file is not None:
             output = stack.enter_context(closing(_TraceFile(file)))
             views.append(stack.enter_context(closing(_file_view(file, output.write))))
-        if style is not None:
+        if style is not None and sys.stderr is not None:
             views.append(_terminal_view(style))
         yield Listener(views)
 

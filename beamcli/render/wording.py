@@ -32,9 +32,10 @@ def settings(begin: Begin) -> list[str]:
 
 
 def reading(begin: Begin, passage: int) -> list[str]:
-    """How much a search read, and from where."""
+    """How much a search read, and from where if that was not the whole text."""
     read = begin.passages[passage]
-    return [counted(read.tokens, "token"), places(begin.document, read.spans)]
+    whole = read.spans == ((0, len(begin.document.text)),)
+    return [counted(read.tokens, "token"), *([] if whole else [places(begin.document, read.spans)])]
 
 
 def places(document: Document, spans: Sequence[Span]) -> str:

@@ -74,12 +74,14 @@ class PageView(View):
         begin, self._begin = self._begin, None
         if begin is None:
             return
+        passages = summary.passages if summary else None
         record: dict[str, Any] = {
             "title": visible(wording.title(begin.document)),
             "settings": [visible(phrase) for phrase in wording.settings(begin)],
             "decay": begin.options.decay,
             "ranked": begin.options.penalty != 0,
             "passages": [wording.reading(begin, passage) for passage in range(len(begin.passages))],
+            "unused": [index for index, passage in enumerate(passages or ()) if not passage.summary],
             "searches": len(self._winners),
             "summary": summary and summary_runs(summary, self._winners),
             "warnings": summary.warnings if summary else ["The run stopped before it had a summary."],

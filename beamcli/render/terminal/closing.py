@@ -1,16 +1,18 @@
-"""The end of a search's trace: where the final beams parted, and the winner's closest calls."""
+"""The end of a trace: where the final beams parted, the closest calls, and which passages were used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
-from beamcli.render.beams import Node, Trail, spelt
+from beamcli.render.beams import SPACE_MARK, Node, Trail, spelt
 from beamcli.render.outcome import Limb, closest_calls, narrowest_escape, partings
 from beamcli.render.terminal.screen import FAINT, KEPT, PLAIN, STRONG, Line, Screen, number, percent
+from beamcli.results import PassageSummary
 
 _MOST_FINALS = 8
 _CALLS = 3
-_WIDEST = 120
+_CONTEXT = 48
 
 
 def closing(screen: Screen, trail: Trail, width: int) -> Iterator[Line]:
@@ -27,13 +29,19 @@ def closing(screen: Screen, trail: Trail, width: int) -> Iterator[Line]:
         yield []
     yield screen.rule("The winner's closest calls" if width > 1 else "The least likely pieces")
     for node in closest_calls(winner, _CALLS):
-        yield _call(screen, node)
+        yield _call(screen, node, winner)
     if escape := narrowest_escape(winner):
         node, lead = escape
-        where = (
-            f"Nearest to being pruned at step {node.step}: place {node.place} of {width}, {lead:.3f} clear."
-        )
+        where = f"Nearest to being pruned at step {node.step}, {lead:.2g} above the best pruned candidate."
         yield from screen.sentence(where, FAINT)
+    yield []
+
+
+def contributions(screen: Screen, passages: Sequence[PassageSummary]) -> Iterator[Line]:
+    yield screen.rule("What each passage gave the summary")
+    for place, passage in enumerate(passages, 1):
+        text = screen.head(passage.summary or "not used", screen.width - 4)
+        yield [Segment(f"{place:>3} ", STRONG), Segment(text, PLAIN if passage.summary else FAINT)]
     yield []
 
 
@@ -49,7 +57,7 @@ class _Tree:
         if limb.nodes:
             line = [Segment(f"{limb.nodes[0].step:>3} ", STRONG), Segment(lead, FAINT)]
             verdict = "" if limb.limbs else self._verdict(limb.best)
-            room = max(min(screen.width, _WIDEST) - Segment.get_line_length(line) - len(verdict), 3)
+            room = max(screen.width - Segment.get_line_length(line) - len(verdict), 5)
             text = spelt("".join(node.piece for node in limb.nodes)).strip() or glyphs.space
             line.append(Segment(screen.left(screen.ends(text, room), room), KEPT if winning else PLAIN))
             yield [*line, Segment(verdict, KEPT + STRONG if winning else PLAIN)]
@@ -65,13 +73,24 @@ class _Tree:
         return f"  #{place} {number(candidate.score, 7, 3)}{rank}"
 
 
-def _call(screen: Screen, node: Node) -> Line:
+def _call(screen: Screen, node: Node, winner: Node) -> Line:
     assert node.parent
-    piece = 12 if screen.width >= 60 else 6
-    choice = [Segment(f"  {screen.left(node.piece, piece)}{percent(node.candidate.p)}", KEPT + STRONG)]
+    width = 14 if screen.width >= 72 else 6
+    piece = screen.head(node.piece, width)
+    # A piece is often a bare space or half a word, which says little without what followed.
+    following = "".join(later.piece for later in winner.path()[node.step :] if not later.finished)
+    sequel = following.partition(SPACE_MARK)[0]
+    choice = [
+        Segment(f"  {piece}", KEPT + STRONG),
+        Segment(screen.left(sequel, width - cell_len(piece)), FAINT),
+        Segment(percent(node.candidate.p), KEPT + STRONG),
+    ]
     if node.rival:
-        rival = f"{screen.left(node.rival.piece or '', piece)}{percent(node.rival.p)}"
+        rival = f"{screen.left(node.rival.piece or '', width - 2)}{percent(node.rival.p)}"
         choice += [Segment("  over  ", FAINT), Segment(rival)]
-    room = min(screen.width, _WIDEST) - 4 - 2 * (piece + 4) - 10
-    context = screen.right(node.parent.tail.lstrip(), room) if room > 0 else ""
-    return [Segment(f"{node.step:>3} ", STRONG), Segment(context), *choice]
+    room = min(screen.width - 2 * width - 20, _CONTEXT)
+    return [
+        Segment(f"{node.step:>3} ", STRONG),
+        Segment(screen.right(node.parent.tail.lstrip(), room)),
+        *choice,
+    ]

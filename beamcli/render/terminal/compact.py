@@ -1,5 +1,6 @@
 """The `compact` style: a line for each beam, with what it proposed and what became of that."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -25,6 +26,7 @@ from beamcli.render.terminal.screen import (
 from beamcli.render.wording import counted
 
 _MOST_BEAMS = 8
+_NOTABLE_STRIKE = 0.01  # a guard mostly strikes pieces that stood no chance anyway
 _SCORE = 6
 _GAP = "  "
 _LEAST_TAIL, _MOST_TAIL = 18, 72
@@ -35,7 +37,7 @@ class Compact:
         self._screen = screen
         self._options = options
         roomy = screen.width >= 140 or (options.width == 1 and screen.width >= 80)
-        self._piece, self._bar = (12, 8) if roomy else (10, 4)
+        self._piece, self._bar = (12, 6 if options.decay else 8) if roomy else (10, 4)
         # Where there is no room for both, a decay factor takes the place of the bar.
         self._factor = 5 if options.decay and roomy else 0
         self._step = max(len(str(options.steps)), 3)
@@ -60,7 +62,7 @@ class Compact:
         shown = "next pieces"
         if self._columns < options.width:
             shown += f" (best {self._columns} of {options.width}, and any kept)"
-        before = "step".rjust(self._step)[: self._step + 1].ljust(self._step + self._mark + 2)
+        before = "step".ljust(self._step + self._mark + 2)
         before += "score".rjust(_SCORE) + " " + "beam so far".rjust(self._tail)
         heading = self._screen.head(before + _GAP + shown, self._screen.width)
         return [*self._screen.flow(phrases, "   "), [], [Segment(heading, FAINT)]]
@@ -74,7 +76,7 @@ class Compact:
             yield self._aside(f"+ {counted(len(rest), 'more beam')}, which took {counted(survivors, 'slot')}")
         yield from self._strikes(turn.step.struck)
         if not turn.survivors:
-            yield self._aside("every piece was struck out, so the search ends")
+            yield self._aside("no beam is left, so the best so far wins")
         if self._options.width > 1:
             yield []
 
@@ -93,8 +95,11 @@ class Compact:
             words = f"{self._screen.glyphs.finished} finished" if survives else "finished, now pruned"
             yield [*line, Segment(f"{_GAP}{mark:>{self._mark}} ", style + STRONG), Segment(words, style)]
             return
+        if not beam.candidates:
+            yield [*line, Segment(f"{_GAP}{self._screen.glyphs.struck:>{self._mark}} all struck out", STRUCK)]
+            return
         kept = sum(candidate.fate != "pruned" for _, candidate in beam.candidates)
-        rows = max(1, -(-min(kept, _MOST_BEAMS) // self._columns))
+        rows = max(1, math.ceil(min(kept, _MOST_BEAMS) / self._columns))
         for row in range(rows):
             for place, candidate in beam.candidates[row * self._columns : (row + 1) * self._columns]:
                 line += self._cell(place, candidate)
@@ -112,15 +117,14 @@ class Compact:
             piece += f" {screen.glyphs.finished}"
         mark = screen.glyphs.dot if pruned else str(place)
         label = f"{_GAP}{mark:>{self._mark}} {screen.left(piece, self._piece)}"
-        bar, factor = screen.bar(candidate.p, self._bar), " " * self._factor
-        if candidate.decay != 1:
-            factor = f"{screen.glyphs.times}{candidate.decay:.1f}".rjust(self._factor)
-            bar = bar if self._factor else ""
-        cell = [
-            Segment(label, style if pruned else style + STRONG),
-            Segment(f"{percent(candidate.p)} {bar}", style),
-        ]
-        return [*cell, Segment(factor, DECAYED + FAINT if pruned else DECAYED)] if factor else cell
+        cell = [Segment(label, style if pruned else style + STRONG)]
+        chance, bar = percent(candidate.p), screen.bar(candidate.p, self._bar)
+        if candidate.decay == 1:
+            return [*cell, Segment(f"{chance}{' ' * self._factor} {bar}", style)]
+        factor = Segment(
+            f" {screen.glyphs.times}{candidate.decay:.1f}", DECAYED + FAINT if pruned else DECAYED
+        )
+        return [*cell, Segment(chance, style), factor, Segment(f" {bar}" if self._factor else "", style)]
 
     def _strikes(self, struck: tuple[Strike, ...]) -> Iterator[Line]:
         """A line for each guard that acted, naming the likeliest piece that it struck."""
@@ -131,13 +135,11 @@ class Compact:
         for guard, strikes in by_guard.items():
             strike = max(strikes, key=lambda strike: strike.p)
             more = f" (+{len(strikes) - 1})" if len(strikes) > 1 else ""
-            room = screen.width - len(self._margin.text)
-            what = f"{screen.glyphs.struck} {guard}: {strike.piece} {percent(strike.p).strip()}"
-            what = screen.head(what, room - len(more))
-            why = f" in beam {strike.parent + 1}" * (self._options.width > 1) + f", {strike.reason}"
-            line = [self._margin, Segment(what, STRUCK)]
-            why = screen.head(why, screen.width - Segment.get_line_length(line) - len(more))
-            yield [*line, Segment(why + more, FAINT)]
+            where = f" in beam {strike.parent + 1}" if self._options.width > 1 else ""
+            words = f"{strike.piece} {percent(strike.p).strip()}{where}, {guard}: {strike.reason}"
+            shown = screen.head(words, screen.width - len(self._margin.text) - 2 - len(more))
+            style = STRUCK if strike.p >= _NOTABLE_STRIKE else FAINT
+            yield [self._margin, Segment(f"{screen.glyphs.struck} ", STRUCK), Segment(shown + more, style)]
 
     def _aside(self, text: str) -> Line:
         room = self._screen.width - len(self._margin.text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from beamcli.events import Candidate, Strike
@@ -17,10 +18,12 @@ from beamcli.render.terminal.screen import (
     Line,
     Screen,
     number,
+    percent,
 )
 
 _FATE, _SCORE, _FACTOR = 8, 7, 4
 _MOST_TAIL = 72
+_STRIKES = 3  # for each beam; in the middle of a name a guard strikes dozens of hopeless pieces
 
 
 class Full:
@@ -28,6 +31,7 @@ class Full:
         self._screen = screen
         self._options = options
         self._place = len(str(options.width**2))
+        self._margin = Segment(" " * (self._place + 1 + _FATE))
         self._beam = len(str(options.width))
         roomy = screen.width >= 110
         self._bar = 8 if roomy else 0
@@ -50,8 +54,13 @@ class Full:
         yield [Segment(before, STRONG), Segment(f"{text} {'piece':<{self._piece}}{self._headings()}", FAINT)]
         for place, candidate in enumerate(turn.step.candidates, 1):
             yield self._candidate(place, candidate, turn.beams[candidate.parent].node)
-        for strike in turn.step.struck:
-            yield from self._strike(strike, turn.beams[strike.parent].node)
+        for beam in turn.beams:
+            for strike in beam.struck[:_STRIKES]:
+                yield from self._strike(strike, beam.node)
+            if rest := beam.struck[_STRIKES:]:
+                together = percent(sum(strike.p for strike in rest)).strip()
+                words = f"+ {len(rest)} more struck from beam {beam.number}, {together} in all"
+                yield [self._margin, Segment(f" {words}", FAINT)]
         yield []
 
     def _headings(self) -> str:
@@ -96,9 +105,9 @@ class Full:
             Segment(screen.left(strike.piece, self._piece) + self._chance(strike.p), STRUCK),
         ]
         why = f" {strike.guard}: {strike.reason}"
-        if len(why) > screen.width - Segment.get_line_length(line):
+        if cell_len(screen.safe(why)) > screen.width - Segment.get_line_length(line):
             yield line
-            line = [Segment(" " * (self._place + 1 + _FATE))]
+            line = [self._margin]
         yield [*line, Segment(screen.head(why, screen.width - Segment.get_line_length(line)), FAINT)]
 
     def _source(self, index: int, parent: Node, faint: bool) -> Line:

@@ -99,7 +99,10 @@ class Screen:
         """As much of both ends of `text` as fits."""
         if cell_len(self.safe(text)) <= width:
             return self.safe(text)
-        return self.head(text, width - width // 2)[:-1] + self.tail(text, width // 2 + 1)
+        half = (width - 1) // 2
+        start, end = self.head(text, half)[:-1], self.tail(text, width - 1 - half)[1:]
+        # Cut between words, where there are any.
+        return f"{start.rpartition(' ')[0] or start} {self.glyphs.ellipsis} {end.partition(' ')[2] or end}"
 
     def _left(self, text: str, width: int) -> str:
         return set_cell_size(self.head(text, width), width)

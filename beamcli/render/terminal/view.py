@@ -5,10 +5,11 @@ from rich.segment import Segment
 from beamcli.events import Begin
 from beamcli.render import wording
 from beamcli.render.beams import Trail, Turn, View
-from beamcli.render.terminal.closing import closing
+from beamcli.render.terminal.closing import closing, contributions
 from beamcli.render.terminal.compact import Compact
 from beamcli.render.terminal.full import Full
 from beamcli.render.terminal.screen import FAINT, Line, Screen
+from beamcli.results import Summary
 
 
 class TerminalView(View):
@@ -46,6 +47,10 @@ class TerminalView(View):
 
     def end_passage(self, trail: Trail) -> None:
         self._screen.draw(closing(self._screen, trail, self._width))
+
+    def end(self, summary: Summary) -> None:
+        if summary.passages and len(summary.passages) > 1:
+            self._screen.draw(contributions(self._screen, summary.passages))
 
     def _facts(self, facts: list[str]) -> list[Line]:
         screen = self._screen

@@ -5,7 +5,7 @@ const MOST_POOL_ROWS = 300;
 function showNode(record, search, node, select) {
   const table = (heading, parent) => [
     element("h3", "", heading),
-    candidateTable(record, parent.next, parent.struck, node, select),
+    candidateTable(record, [...parent.next, ...parent.struck].sort((a, b) => b.p - a.p), node, select),
   ];
   byId("beam-heading").textContent = node.step ? `Step ${node.step}, beam ${node.place}` : "The start";
   byId("beam-fate").textContent = `Score ${decimal(node.score)}. ${fateOf(search, node)}`;
@@ -31,10 +31,11 @@ function showPool(record, search, node, select) {
   const which = shown.length < pool.length ? `The best ${shown.length} of` : "All";
   byId("pool").hidden = pool.length < 2;
   byId("pool-heading").textContent = `${which} ${pool.length} candidates of step ${node.step}`;
-  if (byId("pool").open) byId("pool-table").replaceChildren(candidateTable(record, shown, [], node, select, true));
+  if (byId("pool").open) byId("pool-table").replaceChildren(candidateTable(record, shown, node, select, true));
 }
 
-function candidateTable(record, candidates, struck, selected, select, withBeams = false) {
+// `entries` are candidates, and pieces that a guard struck.
+function candidateTable(record, entries, selected, select, withBeams = false) {
   const columns = [
     ["place", "figure quiet", (one) => one.place],
     withBeams && ["beam", "context quiet", (one) => spelt(one.parent).slice(-200)],
@@ -45,20 +46,22 @@ function candidateTable(record, candidates, struck, selected, select, withBeams 
     record.ranked && ["rank score", "figure", (one) => decimal(one.rank)],
     ["fate", "fate", (one) => one.fate],
   ].filter(Boolean);
-  const rows = candidates.map((one) => {
+  const row = (one) => {
     const cells = columns.map(([, className, content]) => cell("td", className, content(one)));
-    const row = element("tr", one === selected ? `${one.fate} selected` : one.fate, ...cells);
-    if (one.piece !== null) row.title = arithmetic(one);
-    return row;
-  });
-  const strikes = struck.map(({ piece, p, guard, reason }) => {
-    const why = element("td", "reason", element("b", "", guard), `: ${reason}`);
-    why.colSpan = columns.length - 3;
-    const cells = [cell("td", "figure", "✗"), cell("td", "piece", element("s", "", piece)), cell("td", "chance", chance(p))];
-    return element("tr", "struck", ...cells, why);
-  });
+    const made = element("tr", one === selected ? `${one.fate} selected` : one.fate, ...cells);
+    if (one.piece !== null) made.title = arithmetic(one);
+    return made;
+  };
   const headings = element("tr", "", ...columns.map(([name, className]) => cell("th", className, name)));
-  return element("div", "scroller", element("table", "", headings, ...rows, ...strikes));
+  const rows = entries.map((one) => (one.guard ? struckRow(one, columns.length) : row(one)));
+  return element("div", "scroller", element("table", "", headings, ...rows));
+}
+
+function struckRow({ piece, p, guard, reason }, columnCount) {
+  const cells = [["figure", "✗"], ["piece", element("s", "", piece)], ["chance", chance(p)]];
+  const why = element("td", "reason", element("b", "", guard), `: ${reason}`);
+  why.colSpan = columnCount - cells.length;
+  return element("tr", "struck", ...cells.map((parts) => cell("td", ...parts)), why);
 }
 
 function cell(tag, className, content) {
@@ -99,6 +102,7 @@ function showCalls(search, select) {
   byId("calls").replaceChildren(element("div", "scroller", element("table", "", ...rows)));
   const node = winners[escape?.step];
   const where = node && button("link", () => select(node), `step ${node.step}`);
-  const words = node ? ["Nearest to being pruned at ", where, `: place ${node.place}, ${decimal(escape.lead)} clear.`] : [];
+  const lead = node && `, ${decimal(escape.lead)} above the best pruned candidate.`;
+  const words = node ? ["Nearest to being pruned at ", where, lead] : [];
   byId("escape").replaceChildren(...words);
 }

@@ -16,11 +16,13 @@ function showDocument(record) {
   document.title = `${record.title} – beamcli trace`;
   byId("title").textContent = record.title;
   byId("settings").textContent = record.settings.join(" · ");
-  showSummary(record, goTo);
+  showSummary(record, visit);
   showSource(record);
-  fillMenu(byId("passages"), record.searches.map((_, index) => `Passage ${index + 1} of ${record.passages.length}`));
+  const used = record.searches.map((_, index) => !record.unused.includes(index));
+  const label = (isUsed, index) => `Passage ${index + 1} of ${record.passages.length}${isUsed ? "" : ", not used"}`;
+  fillMenu(byId("passages"), used.map(label));
   for (const section of document.querySelectorAll(".search")) section.hidden = !record.searches.length;
-  if (record.searches.length) goTo(0, 1);
+  if (record.searches.length) goTo(Math.max(0, used.indexOf(true)), 1);
 }
 
 function fillMenu(menu, labels) {
@@ -37,10 +39,16 @@ function goTo(passage, step) {
     byId("reading").textContent = shown.record.passages[passage].join(" · ");
     byId("slider").max = search.last;
     drawTree(search, select);
-    showCalls(search, select);
+    showCalls(search, (node) => visit(passage, node.step));
     markPassage(passage);
   }
   select(shown.search.winners[Math.min(step, shown.search.last)]);
+}
+
+// The same from elsewhere on the page, where the tree may be out of sight.
+function visit(passage, step) {
+  goTo(passage, step);
+  byId("tree").scrollIntoView({ block: "nearest" });
 }
 
 function select(node) {

@@ -13,7 +13,7 @@ function showSummary(record, goTo) {
       word.title = `${percent(p)}, step ${step}`;
       word.addEventListener("click", () => goTo(passage, step));
     }
-    return cite ? [space, word, citeButton(cite)] : [space, word];
+    return cite ? [space, element("span", "cited", word, citeButton(cite))] : [space, word];
   });
   byId("summary").replaceChildren(...parts);
   byId("warnings").replaceChildren(...record.warnings.map((warning) => element("li", "", warning)));

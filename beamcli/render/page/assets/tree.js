@@ -3,6 +3,7 @@
 const LANE = 30; // pixels, as --lane in page.css
 const GUTTER = 22;
 const FADING_STEPS = 3;
+const NOTABLE_STRIKE = 0.01; // a beam's strikes come likeliest first
 
 function drawTree(search, select) {
   const lanes = Math.max(...search.columns.map((column) => column.length));
@@ -30,7 +31,7 @@ function drawNode(search, node, select) {
   made.title = `Step ${node.step}, beam ${node.place}: ${percent(node.p)}, score ${decimal(node.score)}`;
   if (node.fate !== "kept") made.append(element("b", "", "✓"));
   if (node.decay !== 1) made.append(element("small", "decay", `×${node.decay.toFixed(1)}`));
-  if (node.struck.length) made.append(element("b", "struck", "✗"));
+  if (node.struck.length) made.append(element("b", node.struck[0].p < NOTABLE_STRIKE ? "slight" : "struck", "✗"));
   if (node.piece) made.style.setProperty("--p", node.p);
   return (node.button = made);
 }
