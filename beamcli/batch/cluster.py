@@ -14,9 +14,10 @@ from urllib.parse import urlsplit
 
 from beamcli import __version__
 from beamcli.documents import Document
-from beamcli.errors import BeamcliError, InputError, ModelError, OptionError
+from beamcli.errors import BeamcliError, ModelError, OptionError
 from beamcli.options import Options
 from beamcli.results import Failure, Summary
+from beamcli.summarizer import Summarizer
 from beamcli.summary.ordering import in_order
 
 _RETRIES = 3
@@ -37,6 +38,8 @@ class WorkerModel:
 def summarize_on_cluster(
     items: Iterable[Document | Failure], options: Options, model: WorkerModel, address: str
 ) -> Iterator[Summary | Failure]:
+    if model.threads < 1:
+        raise OptionError(f"--threads must be 1 or more, not {model.threads}")
     ray = _connect(address)
     try:
         # max_calls=0 keeps a worker, and so its model, between documents even on a GPU.
@@ -113,14 +116,10 @@ def _summarize(
 ) -> Summary | Failure:
     if version != __version__:
         raise ModelError(f"a worker has beamcli {__version__}, not {version}; install the same on every node")
-    try:
-        return item if isinstance(item, Failure) else _summarizer(model).summarize(item, options)
-    except InputError as error:
-        return Failure(id=item.id, error=str(error))
+    (result,) = _summarizer(model).summarize_many([item], options)
+    return result
 
 
 @cache
-def _summarizer(model: WorkerModel) -> Any:
-    from beamcli.summarizer import Summarizer
-
+def _summarizer(model: WorkerModel) -> Summarizer:
     return Summarizer(model.model, model.engine, device=model.device, threads=model.threads)

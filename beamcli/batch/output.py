@@ -62,6 +62,7 @@ class Results:
             # The user has deleted the output to start afresh.
             self._redone.unlink(missing_ok=True)
         self._draft.unlink(missing_ok=True)
+        self._size = _size(path)
 
     def has_summary(self, entry: Entry) -> bool:
         earlier = self.index.line(entry.key)
@@ -74,8 +75,10 @@ class Results:
         )
         earlier = self.index.line(entry.key)
         with writing(self.path):
+            self._check_untouched()
             if earlier is None:
                 self.index.add(stamp, _append(self.path, line), len(line))
+                self._size += len(line)
             # A file that is out of reach today has not been seen to change, so its summary stays.
             elif (entry.digest is not None or earlier.failed_in is not None) and line != self._read(earlier):
                 self.index.redo(stamp, self._append_redone(line), len(line))
@@ -95,6 +98,7 @@ class Results:
             elif not met:
                 kept += 1
         with writing(self.path):
+            self._check_untouched()
             if changed or dropped:
                 self._rewrite(line for line, met in self.index.arranged() if not is_dropped(line, met))
             else:
@@ -127,6 +131,11 @@ class Results:
                 start += len(line)
         return found
 
+    def _check_untouched(self) -> None:
+        """The index holds offsets, which mean nothing once the file is moved or edited."""
+        if _size(self.path) != self._size:
+            raise OutputError(f"{self.path} was changed by something else during the run; run batch again")
+
     def _append_redone(self, line: bytes) -> int:
         if not self._redone.exists():
             self._create_like_output(self._redone)
@@ -158,6 +167,10 @@ def _beside(path: Path, suffix: str) -> Path:
     """Hidden, so that reading the folder passes it over."""
     real = real_path(path)
     return real.with_name(f".{real.name}.{suffix}")
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 def _remove(path: Path) -> None:

@@ -20,6 +20,7 @@ MAX_ID_LENGTH = 4096
 # A line this many times over the limit is taken to be endless.
 _ENDLESS = 10
 _TOO_LONG = f"is longer than {MAX_TEXT_BYTES // MEGABYTE} MB; split it into smaller records"
+_ARRAY = "is a JSON array, not an object on each line; `jq -c '.[]'` converts it"
 # No decoder gives a lone surrogate, so it can mark the bytes that did not decode.
 _UNDECODABLE = "\udcff"
 codecs.register_error("beamcli.mark", lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
@@ -40,6 +41,8 @@ def read_records(path: str, fields: Fields, *, encoding: str | None, raw: bool) 
             encoding = encoding or json.detect_encoding(stream.peek(4)[:4])
             text = io.TextIOWrapper(stream, encoding, errors="beamcli.mark")
             for number, line in enumerate(_lines(text), 1):
+                if line == "[" and not found:
+                    raise InputError(_ARRAY)
                 if line != "":
                     found = True
                     yield _entry(path, number, line, fields, raw)
@@ -94,6 +97,8 @@ def _parse(line: str | None) -> dict[str, Any]:
         raise InputError(f"is not JSON ({cause}); put one whole object on each line") from None
     except (ValueError, RecursionError):
         raise InputError("has a number too long or a value too deeply nested; remove it") from None
+    if isinstance(record, list):
+        raise InputError(_ARRAY)
     if not isinstance(record, dict):
         raise InputError(f"is {_brief(record)}, not a JSON object; put one object on each line")
     return record

@@ -1,5 +1,6 @@
 """The `beamcli` command, and the one place where errors become messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -66,6 +67,8 @@ def main() -> NoReturn:
         _stop(FAILED, "out of memory; try a smaller --beam or --model, or fewer --threads")
     except OSError as error:
         _stop(FAILED, f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+    # Spares the shutdown a search for garbage among all that the libraries loaded.
+    gc.freeze()
     sys.exit(status)
 
 

@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from threading import Condition, Lock
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Condition, Lock, current_thread
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,6 +16,10 @@ Result = TypeVar("Result")
 _COMPANY_SECONDS = 0.02
 # Two streams on one model meet at its engines, and an engine serves one thread at a time.
 _TURNS: WeakKeyDictionary[Engine, Lock] = WeakKeyDictionary()
+
+
+class _Stopped(BaseException):
+    """Unwinds work that is no longer wanted, past any handler of its faults."""
 
 
 class Lanes(Generic[Item, Result]):
@@ -38,7 +42,7 @@ class Lanes(Generic[Item, Result]):
         with self._changed:
             self._changed.wait_for(lambda: len(self._waiting) < self.capacity or self._closed)
             if self._closed:
-                raise CancelledError
+                raise _Stopped
             self._waiting.append((item, future))
             self._changed.notify_all()
             self._threads.submit(self._run_next)
@@ -50,12 +54,13 @@ class Lanes(Generic[Item, Result]):
             self._closed = True
             self._waiting.clear()
             self._changed.notify_all()
-        self._threads.shutdown()
+        # The garbage collector may close an abandoned stream from one of the stream's own threads.
+        self._threads.shutdown(wait=not current_thread().name.startswith("beamcli-"))
 
     def _run_next(self) -> None:
         with self._changed:
             alone = not self._changed.wait_for(
-                lambda: self._running or len(self._waiting) != 1, _COMPANY_SECONDS
+                lambda: self._running or len(self._waiting) != 1, _COMPANY_SECONDS if self.capacity > 1 else 0
             )
             if not self._waiting:
                 return
@@ -98,5 +103,5 @@ class _Stoppable:
     def _call(self, method: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         with self._turn:
             if self._stopped():
-                raise CancelledError
+                raise _Stopped
             return method(*arguments)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from beamcli.documents import Document, document_from_text
 from beamcli.engines.model import Model
-from beamcli.errors import InputError
+from beamcli.errors import BeamcliError, InputError
 from beamcli.options import Options
 from beamcli.results import Failure, Summary
 from beamcli.search.driver import run
@@ -34,7 +34,15 @@ def _results(items: Iterable[tuple[int, Item]], options: Options, model: Model) 
     from beamcli.summary.ordering import in_order
 
     def work(group: Sequence[tuple[int, Item]], engine: Engine) -> list[Result]:
-        return _summarize_together(group, options, replace(model, engine=engine))
+        try:
+            return _summarize_together(group, options, replace(model, engine=engine))
+        except BeamcliError:
+            raise
+        except Exception as error:
+            # A fault that one document sets off would otherwise stop a corpus at the same place every time.
+            if len(group) > 1:
+                return [result for numbered in group for result in work([numbered], engine)]
+            return [Failure(id=_name(*group[0]), error=f"could not be summarized ({error!r})")]
 
     with closing(Lanes(model.engine, work)) as lanes:
         yield from in_order(items, lanes.submit, ahead=_ROUNDS_AHEAD * lanes.capacity)
@@ -53,7 +61,7 @@ def _summarize_together(items: Sequence[tuple[int, Item]], options: Options, mod
 def _plan(index: int, item: Item, options: Options, model: Model) -> Plan | Failure:
     if isinstance(item, Failure):
         return item
-    name = item.id if isinstance(item, Document) else str(index)
+    name = _name(index, item)
     if not isinstance(item, str | Document):
         return Failure(id=name, error=f"is {type(item).__name__}, not text; give a str or a Document")
     try:
@@ -61,3 +69,7 @@ def _plan(index: int, item: Item, options: Options, model: Model) -> Plan | Fail
         return make_plan(document, options, model)
     except InputError as error:
         return Failure(id=name, error=str(error))
+
+
+def _name(index: int, item: Item) -> str:
+    return item.id if isinstance(item, Document | Failure) else str(index)

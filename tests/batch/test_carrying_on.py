@@ -37,12 +37,12 @@ def shout(items):
             )
 
 
-def run(*inputs, output=OUT, field="text"):
+def run(*inputs, output=OUT, field="text", summarize=shout):
     corpus = Corpus(
         inputs=inputs or ["in.jsonl"], fields=Fields(field, "id"), format=None, encoding=None, raw=True
     )
     with open_results(Path(output), {"text_field": field}) as results:
-        return run_batch(corpus, results, shout, Unwatched())
+        return run_batch(corpus, results, summarize, Unwatched())
 
 
 def give(**texts):
@@ -168,6 +168,18 @@ def test_neither_a_first_run_nor_a_second_holds_anything_for_each_record():
             tracemalloc.stop()
 
     assert peak(100) + 1_000_000 > peak(1000)
+
+
+def test_an_output_that_is_moved_away_midway_stops_the_run():
+    def move_after_one(items):
+        for result in shout(items):
+            yield result
+            OUT.rename("moved.jsonl")
+
+    give(a="one", b="two")
+    with pytest.raises(OutputError, match="changed by something else"):
+        run(summarize=move_after_one)
+    assert (OUT.exists(), results(Path("moved.jsonl"))) == (False, [("a", "ONE")])
 
 
 def test_a_rewritten_output_keeps_its_permissions():

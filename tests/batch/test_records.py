@@ -50,7 +50,8 @@ def test_records_as_people_save_them_read_like_clean_ones(read, data, name):
     ("line", "cause"),
     [
         (b'{"id": 1, "text": "cut', "is not JSON"),
-        (b"[1, 2]", "not a JSON object"),
+        (b"[1, 2]", "JSON array"),
+        (b"12", "not a JSON object"),
         (b"[" * 100_000, "too deeply nested"),
         (b'{"name": 1, "text": "a"}', """no 'id' field, only ["name", "text"]"""),
         (b'{"id": null, "text": "a"}', "'id' is null"),
@@ -85,6 +86,7 @@ def test_an_over_long_line_is_passed_over_and_an_endless_one_ends_the_file(read,
     assert "no end in sight" in read("x" * 3_000_000 + "\n" + LINES)[-1][1]
 
 
-def test_a_file_with_no_records_is_an_error(read):
-    ((_, error),) = read("\n\n")
-    assert "is empty" in error
+@pytest.mark.parametrize(("text", "cause"), [("\n\n", "is empty"), ('[\n{"id": 1},\n{"id": 2}\n]', "jq -c")])
+def test_a_file_with_no_records_gets_one_error(read, text, cause):
+    ((_, error),) = read(text)
+    assert cause in error

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from beamcli import Failure
+from beamcli import Document, Failure
 from beamcli.summary.lanes import Lanes
 from beamcli.summary.ordering import in_order
 
@@ -56,6 +56,17 @@ def test_bad_texts_become_failures_in_their_places(summarizer, texts):
     assert "not text" in missing.error
     assert passed == given
     assert (good.id, bool(good.summary)) == ("3", True)
+
+
+@pytest.mark.parametrize("engine", ["summarizer", "torch_summarizer"])
+def test_a_fault_that_one_document_sets_off_costs_only_that_document(request, engine, texts):
+    broken = Document("broken", text=None)
+    results = request.getfixturevalue(engine).summarize_many([texts[0], broken, texts[1]], **SHORT)
+    assert [(result.id, isinstance(result, Failure)) for result in results] == [
+        ("0", False),
+        ("broken", True),
+        ("2", False),
+    ]
 
 
 def test_one_string_is_not_taken_for_many_letters(summarizer):
