@@ -15,9 +15,13 @@ from beamcli.options import Options
 from beamcli.render.summaries import json_line
 
 _DECAYS = {"off": [False], "on": [True], "both": [False, True]}
+# The reading flags are for the document, not for the reference.
+_AS_WRITTEN = {"format": None, "encoding": None, "raw": True}
 
 
-def _list_flag(name: str, kind: Callable[[str], float], metavar: str, help: str) -> Any:
+def _list_flag(
+    name: str, kind: Callable[[str], float], metavar: str, help: str
+) -> Callable[[shared.Command], shared.Command]:
     def parse(_context: click.Context, _flag: click.Parameter, text: str | None) -> list[float] | None:
         try:
             return None if text is None else [kind(value) for value in text.split(",")]
@@ -68,15 +72,13 @@ def compare(reference: str | None, as_json: bool, **flags: Any) -> None:
         note(line)
     path, output = checked_paths(flags, *([] if reference is None else [reference]))
     document = read_input(path, flags)
-    wanted = (
-        None if reference is None else read_input(reference, {"format": None, "encoding": None, "raw": True})
-    )
+    wanted = None if reference is None else read_input(reference, _AS_WRITTEN).text
 
     from beamcli.lab import comparison
 
     with naming(document.id):
         summarizer = shared.summarizer_from(flags)
-        rows = comparison.compare(summarizer, document, reference=wanted and wanted.text, **settings)
+        rows = comparison.compare(summarizer, document, reference=wanted, **settings)
     if as_json:
         deliver("\n".join(json_line(row.to_json()) for row in rows), output)
         return

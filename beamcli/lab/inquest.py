@@ -1,5 +1,6 @@
 """Follows one text through one finished search."""
 
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -8,9 +9,9 @@ from beamcli.engines.model import Model
 from beamcli.errors import OptionError
 from beamcli.lab.expected import read_ending
 from beamcli.lab.explanation import Difference, ErrorType, Explanation, ScoredText
-from beamcli.lab.pieces import Piece, align, score_pieces
+from beamcli.lab.pieces import Piece, align, log_prob, score_pieces
 from beamcli.lab.searches import Block, RecordedSearch, continue_from, pass_guards, smallest_width
-from beamcli.lab.spelling import Speller, fold
+from beamcli.lab.spelling import HOPELESS, Speller, fold
 from beamcli.lab.verdicts import in_words
 from beamcli.search.loop import Beam, Search, Tokens
 from beamcli.search.tree import Tree
@@ -51,7 +52,7 @@ class Inquest:
         words, unfinished = read_ending(expected)
         if len(self._model.tokenizer.encode(words)) > MAX_TEXT_TOKENS:
             raise OptionError(f"--text has over {MAX_TEXT_TOKENS} tokens; give its first few sentences")
-        speller = Speller(self._as_shown(words), self._model.tokenizer)
+        speller = Speller(self._as_shown(words), self._model.tokenizer, cleaned=self._plan.kind == "summary")
         if character := speller.unspellable():
             return self._report(expected, {"verdict": "unspellable", "character": character})
         return self._report(expected, self._unfinished(speller) if unfinished else self._finished(speller))
@@ -66,7 +67,7 @@ class Inquest:
     def _finished(self, speller: Speller) -> Facts:
         if final := next((beam for beam in self._finals if speller.is_spelt_by(beam.tokens)), None):
             return self._final(final)
-        visited, best = map(self._ended, self._spellings(speller))
+        visited, best = map(self._as_searched, self._spellings(speller, self._settings.ends))
         # A search error in any spelling is a search error.
         tokens = best if self._beats_winner(best) else visited
         facts = {**self._scored(tokens), **self._fate(tokens)}
@@ -76,11 +77,7 @@ class Inquest:
         return {**facts, **self._judged(tokens, speller, unfinished=False), "differences": differences}
 
     def _unfinished(self, speller: Speller) -> Facts:
-        heir = next((beam for beam in self._history if speller.covers(beam.tokens)), None)
-        if heir is None:
-            tokens = self._spellings(speller)[0]
-        else:
-            tokens = next(heir.tokens[:end] for end in count() if speller.covers(heir.tokens[:end]))
+        tokens, heir = self._opening(speller)
         facts = {**self._scored(tokens), "prefix": True}
         if heir is self._winner:
             return {**facts, "verdict": "winner_prefix", "place": 1}
@@ -93,6 +90,24 @@ class Inquest:
         ending = continue_from(self._tree, self._settings, Beam(tokens, facts["score"], False, states))
         judged = self._judged(ending.tokens, speller, unfinished=True)
         return {**facts, **judged, "continuation": self._described(ending)}
+
+    def _opening(self, speller: Speller) -> tuple[Tokens, Beam | None]:
+        """An unfinished text's tokens, and the beam that took them furthest, if any had them all."""
+
+        def heirs() -> Iterator[tuple[Tokens, Beam]]:
+            for beam in self._history:
+                if speller.covers(beam.tokens):
+                    yield (
+                        next(beam.tokens[:end] for end in count() if speller.covers(beam.tokens[:end])),
+                        beam,
+                    )
+
+        exact = next((heir for heir in heirs() if speller.is_spelt_by(heir[0])), None)
+        opening = exact or (self._spellings(speller, set())[0], None)
+        # The text may stop in the middle of a piece: "la" is the start of "lazy", but "it" is not of "its".
+        loose = next(heirs(), opening)
+        gain = log_prob(self._tree, (), loose[0]) - log_prob(self._tree, (), opening[0])
+        return loose if gain > HOPELESS else opening
 
     def _fate(self, tokens: Tokens) -> Facts:
         """Where the search, which did not end on `tokens`, lost them."""
@@ -172,19 +187,18 @@ class Inquest:
         ]
         return tuple(sorted(differences, key=lambda difference: -difference.cost))
 
-    def _spellings(self, speller: Speller) -> tuple[Tokens, Tokens]:
-        return speller.likeliest(self._tree, self._settings.forced, (beam.tokens for beam in self._history))
+    def _spellings(self, speller: Speller, ends: Set[int]) -> tuple[Tokens, Tokens]:
+        visited = (beam.tokens for beam in self._history)
+        return speller.likeliest(self._tree, self._settings.forced, ends, visited)
 
     def _last_try(self, beam: Beam) -> Tokens:
         """The best candidate that a beam put up in the step that it did not survive."""
         one_step = replace(self._settings, max_length=len(beam.tokens) + 1)
         return continue_from(self._tree, one_step, beam).tokens
 
-    def _ended(self, tokens: Tokens) -> Tokens:
-        """With the end token, unless the search would have stopped there anyway."""
-        if len(tokens) == self._settings.max_length:
-            return tokens
-        return max(((*tokens, end) for end in sorted(self._settings.ends)), key=self._rank_of, default=tokens)
+    def _as_searched(self, tokens: Tokens) -> Tokens:
+        """A text that just fills the search's steps needs no end token."""
+        return tokens[:-1] if len(tokens) == self._settings.max_length + 1 else tokens
 
     def _as_shown(self, text: str) -> str:
         """The document's rare characters reach the model as stand-ins, which the clean-up turns back."""

@@ -62,6 +62,13 @@ def score_pieces(tree: Tree, tokens: Tokens, settings: Settings, tokenizer: Toke
     return tuple(pieces)
 
 
+def log_prob(tree: Tree, tokens: Tokens, more: Tokens) -> float:
+    """Of `more` after `tokens`, at temperature 1."""
+    at_hand = len(more) == 1 and tokens in tree.logits
+    rows = [tree.logits[tokens]] if at_hand else tree.score(tokens + more)[len(tokens) :]
+    return sum(logits.log_prob(token, 1.0) for logits, token in zip(rows, more, strict=True))
+
+
 def align(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[Stretch]:
     left, right = list(_words(ours)), list(_words(theirs))
     keys = ([tuple(piece.token_id for piece in word) for word in side] for side in (left, right))

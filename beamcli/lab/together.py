@@ -5,6 +5,7 @@ from dataclasses import replace
 from time import perf_counter
 
 from beamcli.engines.model import Model
+from beamcli.lab.pieces import log_prob
 from beamcli.search.driver import Job, run
 from beamcli.search.engine import Source
 from beamcli.search.events import Step
@@ -70,7 +71,6 @@ def _score_plainly(tree: Tree, searches: list[MeasuredSearch]) -> None:
     }
     for search, best in bests:
         if best.tokens not in known:
-            chosen = list(zip(tree.score(best.tokens), best.tokens, strict=True))
-            free = chosen[len(search.settings.forced) :]
-            known[best.tokens] = sum(logits.log_prob(token, 1.0) for logits, token in free)
+            forced = search.settings.forced
+            known[best.tokens] = log_prob(tree, forced, best.tokens[len(forced) :])
         search.log_prob = known[best.tokens]

@@ -31,7 +31,7 @@ def _parts(found: Explanation, width: int) -> Iterator[RenderableType]:
         yield from (heading(f"The beams kept at step {found.pruned_at}", width), _rivals(found, width), "")
     if found.continuation:
         yield from (heading("Its best continuation", width), indented(plain(found.continuation.text), 2), "")
-    if found.verdict != "winner":
+    if found.text != " ".join(found.winner.split()):
         winner = (
             marked(found.winner, found.text) if found.verdict == "finished_lower" else plain(found.winner)
         )
