@@ -27,7 +27,7 @@ def theme(colours: str) -> TerminalTheme:
 
 DARK = theme("14171f e4e8ef 14171f ff8f87 55d6a0 e5c07b 82b1ff d9a0f5 5fd0e6 e4e8ef")
 TERMINAL = """<meta charset="utf-8"><body style="margin: 0; background: {background}">
-<pre style="display: inline-block; margin: 0; padding: 16px 20px; color: {foreground}; background: {background};
+<pre style="display: inline-block; margin: 0; padding: 16px 20px; color: {foreground};
 font: 14px/17px 'DejaVu Sans Mono', Menlo, Consolas, monospace">{code}</pre>"""
 
 
@@ -70,7 +70,7 @@ def shoot_page(browser: Browser, arguments: str) -> bytes:
         trace = Path(folder) / "trace.html"
         run(arguments, "--trace-file", str(trace))
         page.goto(trace.as_uri())
-    page.locator("#calls button").nth(1).click()
+    page.locator("#calls button").nth(2).click()
     box = page.locator("section:has(#pool)").evaluate("card => card.offsetTop + card.offsetHeight")
     return page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": 1200, "height": box + 11})
 
@@ -88,9 +88,10 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
+        # The page comes first, so that a first run's notes are not in the terminal's picture.
+        save("trace-html.png", shoot_page(browser, "summarize samples/news-story.txt"))
         compact = run("summarize --beam 4 --input samples/wiki-fox.txt", "--trace")
         save("trace.png", shoot_terminal(browser, abridged(compact, 4), DARK))
-        save("trace-html.png", shoot_page(browser, "summarize samples/news-story.txt"))
 
 
 if __name__ == "__main__":

@@ -5,15 +5,24 @@ const MOST_POOL_ROWS = 300;
 function showNode(record, search, node, select) {
   const table = (heading, parent) => [
     element("h3", "", heading),
-    candidateTable(record, [...parent.next, ...parent.struck].sort((a, b) => b.p - a.p), node, select),
+    candidateTable(
+      record,
+      [...parent.next, ...parent.struck].sort((a, b) => b.p - a.p),
+      node,
+      select,
+    ),
   ];
   byId("beam-heading").textContent = node.step ? `Step ${node.step}, beam ${node.place}` : "The start";
   byId("beam-fate").textContent = `Score ${decimal(node.score)}. ${fateOf(search, node)}`;
   const before = node.parent ? spelt(node.parent) : "";
   byId("beam-text").replaceChildren(before, element("strong", "", spelt(node).slice(before.length)));
-  byId("chosen").replaceChildren(...(node.piece ? table(`Its rivals at step ${node.step}`, node.parent) : []));
+  byId("chosen").replaceChildren(
+    ...(node.piece ? table(`Its rivals at step ${node.step}`, node.parent) : []),
+  );
   const proposes = node.fate === "kept" && node.next.length + node.struck.length;
-  byId("proposed").replaceChildren(...(proposes ? table(`Its candidates for step ${node.step + 1}`, node) : []));
+  byId("proposed").replaceChildren(
+    ...(proposes ? table(`Its candidates for step ${node.step + 1}`, node) : []),
+  );
   showPool(record, search, node, select);
 }
 
@@ -31,7 +40,8 @@ function showPool(record, search, node, select) {
   const which = shown.length < pool.length ? `The best ${shown.length} of` : "All";
   byId("pool").hidden = pool.length < 2;
   byId("pool-heading").textContent = `${which} ${pool.length} candidates of step ${node.step}`;
-  if (byId("pool").open) byId("pool-table").replaceChildren(candidateTable(record, shown, node, select, true));
+  if (byId("pool").open)
+    byId("pool-table").replaceChildren(candidateTable(record, shown, node, select, true));
 }
 
 // `entries` are candidates, and pieces that a guard struck.
@@ -58,7 +68,11 @@ function candidateTable(record, entries, selected, select, withBeams = false) {
 }
 
 function struckRow({ piece, p, guard, reason }, columnCount) {
-  const cells = [["figure", "✗"], ["piece", element("s", "", piece)], ["chance", chance(p)]];
+  const cells = [
+    ["figure", "✗"],
+    ["piece", element("s", "", piece)],
+    ["chance", chance(p)],
+  ];
   const why = element("td", "reason", element("b", "", guard), `: ${reason}`);
   why.colSpan = columnCount - cells.length;
   return element("tr", "struck", ...cells.map((parts) => cell("td", ...parts)), why);
@@ -94,7 +108,13 @@ function showCalls(search, select) {
         cell("td", "piece", pieceOf(node, select)),
         cell("td", "chance", chance(node.p)),
       ];
-      const over = rival ? [["quiet", "over"], ["piece", rival[0]], ["chance rival", chance(rival[1])]] : [];
+      const over = rival
+        ? [
+            ["quiet", "over"],
+            ["piece", rival[0]],
+            ["chance rival", chance(rival[1])],
+          ]
+        : [];
       return element("tr", "kept", ...cells, ...over.map((parts) => cell("td", ...parts)));
     });
   const contested = calls.some(({ rival }) => rival);
@@ -102,7 +122,7 @@ function showCalls(search, select) {
   byId("calls").replaceChildren(element("div", "scroller", element("table", "", ...rows)));
   const node = winners[escape?.step];
   const where = node && button("link", () => select(node), `step ${node.step}`);
-  const lead = node && `, ${decimal(escape.lead)} above the best pruned candidate.`;
+  const lead = node && `, ${escape.lead?.toPrecision(2) ?? "∞"} above the best pruned candidate.`;
   const words = node ? ["Nearest to being pruned at ", where, lead] : [];
   byId("escape").replaceChildren(...words);
 }

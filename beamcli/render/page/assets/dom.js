@@ -36,7 +36,8 @@ function reveal(box, item) {
   const outer = box.getBoundingClientRect();
   const inner = item.getBoundingClientRect();
   const side = outer.width / 5;
-  box.scrollLeft += Math.min(0, inner.left - outer.left - side) + Math.max(0, inner.right - outer.right + side);
+  box.scrollLeft +=
+    Math.min(0, inner.left - outer.left - side) + Math.max(0, inner.right - outer.right + side);
   if (inner.top < outer.top + 24 || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - outer.height / 4;
   }

@@ -19,7 +19,8 @@ function showDocument(record) {
   showSummary(record, visit);
   showSource(record);
   const used = record.searches.map((_, index) => !record.unused.includes(index));
-  const label = (isUsed, index) => `Passage ${index + 1} of ${record.passages.length}${isUsed ? "" : ", not used"}`;
+  const label = (isUsed, index) =>
+    `Passage ${index + 1} of ${record.passages.length}${isUsed ? "" : ", not used"}`;
   fillMenu(byId("passages"), used.map(label));
   for (const section of document.querySelectorAll(".search")) section.hidden = !record.searches.length;
   if (record.searches.length) goTo(Math.max(0, used.indexOf(true)), 1);
@@ -92,7 +93,10 @@ function onKey(event) {
 }
 
 const records = readDocuments();
-fillMenu(byId("documents"), records.map(({ title }) => title));
+fillMenu(
+  byId("documents"),
+  records.map(({ title }) => title),
+);
 byId("documents").addEventListener("change", ({ target }) => showDocument(records[target.selectedIndex]));
 byId("passages").addEventListener("change", ({ target }) => goTo(target.selectedIndex, 1));
 byId("slider").addEventListener("input", ({ target }) => stepTo(target.valueAsNumber));

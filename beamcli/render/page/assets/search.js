@@ -2,7 +2,17 @@
 
 function readSearch(block) {
   const [{ calls, escape }, steps] = JSON.parse(block.textContent);
-  const start = { step: 0, place: 1, fate: "kept", piece: "", p: 1, decay: 1, score: 0, next: [], struck: [] };
+  const start = {
+    step: 0,
+    place: 1,
+    fate: "kept",
+    piece: "",
+    p: 1,
+    decay: 1,
+    score: 0,
+    next: [],
+    struck: [],
+  };
   const columns = [[start]];
   const pools = [[]];
   for (const { pool, struck } of steps) {
@@ -14,7 +24,20 @@ function readSearch(block) {
     const candidates = pool.map(([index, fate, piece, logp, decay, score, rank], order) => {
       const parent = before[index];
       const p = logp === null ? 0 : Math.exp(logp);
-      const node = { step, place: order + 1, parent, fate, piece, p, logp, decay, score, rank, next: [], struck: [] };
+      const node = {
+        step,
+        place: order + 1,
+        parent,
+        fate,
+        piece,
+        p,
+        logp,
+        decay,
+        score,
+        rank,
+        next: [],
+        struck: [],
+      };
       parent.next.push(node);
       return node;
     });

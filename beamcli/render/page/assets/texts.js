@@ -1,6 +1,11 @@
 // The summary, tinted by confidence, and the source, with what was read and what is cited.
 
-const CONFIDENCE = [[0.7, ""], [0.4, "fair"], [0.2, "unsure"], [0, "doubtful"]];
+const CONFIDENCE = [
+  [0.7, ""],
+  [0.4, "fair"],
+  [0.2, "unsure"],
+  [0, "doubtful"],
+];
 // Characters. An unread stretch longer than FOLD is drawn only on request, a HELPING at a time.
 const FOLD = 600;
 const HELPING = 20000;
@@ -49,7 +54,8 @@ function showSource(record) {
   });
   byId("source").replaceChildren(...runs);
   byId("source").scrollTop = 0;
-  byId("partial-key").hidden = record.passages.length < 2 && !runs.some((run) => run.matches(".unread") && run.textContent.trim());
+  byId("partial-key").hidden =
+    record.passages.length < 2 && !runs.some((run) => run.matches(".unread") && run.textContent.trim());
 }
 
 // Shows about `count` characters, and a button for the rest.

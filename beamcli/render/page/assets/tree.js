@@ -31,7 +31,8 @@ function drawNode(search, node, select) {
   made.title = `Step ${node.step}, beam ${node.place}: ${percent(node.p)}, score ${decimal(node.score)}`;
   if (node.fate !== "kept") made.append(element("b", "", "✓"));
   if (node.decay !== 1) made.append(element("small", "decay", `×${node.decay.toFixed(1)}`));
-  if (node.struck.length) made.append(element("b", node.struck[0].p < NOTABLE_STRIKE ? "slight" : "struck", "✗"));
+  if (node.struck.length)
+    made.append(element("b", node.struck[0].p < NOTABLE_STRIKE ? "slight" : "struck", "✗"));
   if (node.piece) made.style.setProperty("--p", node.p);
   return (node.button = made);
 }
@@ -57,7 +58,8 @@ function markInTree(node) {
   const tree = byId("tree");
   const focused = tree.contains(document.activeElement);
   for (const old of tree.querySelectorAll(".chosen, .now")) old.classList.remove("chosen", "now");
-  for (const old of tree.querySelectorAll("[aria-current]")) Object.assign(old, { ariaCurrent: null, tabIndex: -1 });
+  for (const old of tree.querySelectorAll("[aria-current]"))
+    Object.assign(old, { ariaCurrent: null, tabIndex: -1 });
   for (const ancestor of lineage(node)) {
     ancestor.button.classList.add("chosen");
     ancestor.edge?.classList.add("chosen");
