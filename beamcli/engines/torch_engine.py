@@ -5,15 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import pad
 from transformers import DynamicCache, EncoderDecoderCache
 
 from beamcli.errors import ModelError
 from beamcli.search.engine import Node, Source
+from beamcli.search.logits import Logits
 
 KeysAndValues = list[tuple[Tensor, Tensor]]  # for each layer, [rows, heads, positions, head size] twice
 
@@ -38,7 +37,7 @@ class _Row(NamedTuple):
     encoding: _Encoding
     length: int
     past: KeysAndValues
-    index: int
+    place: int
 
 
 class TorchEngine:
@@ -66,8 +65,8 @@ class TorchEngine:
         return Node(cache=_Row(_Encoding(output, focus), 0, [], 0))
 
     @torch.inference_mode()
-    def extend(self, nodes: Sequence[Node]) -> list[NDArray[np.float32]]:
-        logits: dict[Node, NDArray[np.float32]] = {}
+    def extend(self, nodes: Sequence[Node]) -> list[Logits]:
+        logits: dict[Node, Logits] = {}
         while ready := [node for node in nodes if node not in logits and _parent(node) is not None]:
             for group in _passes(ready):
                 logits.update(zip(group, self._decode(group), strict=True))
@@ -77,7 +76,7 @@ class TorchEngine:
         for node in nodes:
             node.cache = None
 
-    def _decode(self, nodes: list[Node]) -> NDArray[np.float32]:
+    def _decode(self, nodes: list[Node]) -> list[Logits]:
         parents = [_parent(node) for node in nodes]
         encodings = [parent.encoding for parent in parents]
         first = parents[0].length == 0
@@ -103,8 +102,7 @@ class TorchEngine:
                 own = (slice(index, index + 1), slice(None), slice(parent.encoding.length))
                 cross = _tensors(output.cache.cross_attention_cache)
                 parent.encoding.cross = [(keys[own], values[own]) for keys, values in cross]
-        logits: NDArray[np.float32] = output.logits[:, -1].cpu().numpy()
-        return logits
+        return [Logits(row) for row in output.logits[:, -1].cpu().numpy()]
 
     def _cross(self, encodings: list[_Encoding]) -> KeysAndValues:
         """The sources' keys and values, a row for each of `encodings`."""
@@ -148,7 +146,7 @@ def _passes(nodes: list[Node]) -> Iterable[list[Node]]:
 
 def _gather(rows: list[_Row]) -> KeysAndValues:
     def pick(layer: int, part: int) -> Tensor:
-        return torch.stack([row.past[layer][part][row.index] for row in rows])
+        return torch.stack([row.past[layer][part][row.place] for row in rows])
 
     return [(pick(layer, 0), pick(layer, 1)) for layer in range(len(rows[0].past))]
 

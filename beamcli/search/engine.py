@@ -7,6 +7,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from beamcli.search.logits import Logits
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -15,6 +17,8 @@ class Source:
     tokens: Sequence[int]
     # Added to the decoder's attention scores, one number a token: below 0 it looks there less.
     focus: NDArray[np.float32] | None = None
+    # The same text as the model might write it. This only improves the guesses at what to compute early.
+    paraphrase: Sequence[int] = ()
 
 
 class Node:
@@ -43,7 +47,7 @@ class Engine(Protocol):
     def encode(self, source: Source) -> Node:
         """The root of a source's output, from which the decoder's start token is the first extension."""
 
-    def extend(self, nodes: Sequence[Node]) -> Sequence[NDArray[np.float32]]:
+    def extend(self, nodes: Sequence[Node]) -> Sequence[Logits]:
         """Each node's logits for the token after it. Sources may be mixed; a parent may precede its child."""
 
     def release(self, nodes: Iterable[Node]) -> None:

@@ -1,6 +1,7 @@
 """A model's raw scores for the next token, read as probabilities."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +19,10 @@ class Logits:
 
     __slots__ = ("_log_sums", "_ranked", "values")
 
-    def __init__(self, values: NDArray[np.float32]) -> None:
+    def __init__(self, values: NDArray[np.float32], ranked: Iterable[tuple[int, float]] = ()) -> None:
+        """`ranked` is the top tokens with their values, from an engine that has sorted them itself."""
         self.values = values
-        self._ranked: list[tuple[int, float]] = []
+        self._ranked = list(ranked)
         self._log_sums: dict[float, float] = {}
 
     def likeliest(self, count: int, temperature: float) -> list[Choice]:

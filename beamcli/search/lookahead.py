@@ -8,8 +8,7 @@ will likely go on like it; failing that, summaries mostly copy, so it will likel
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from operator import itemgetter
 
 from beamcli.search.logits import Choice
@@ -29,7 +28,7 @@ _Draft = tuple[list[Choice], int]  # likely next tokens, and the number of last 
 class Lookahead:
     def __init__(self, tree: Tree) -> None:
         self._known = tree.logits
-        self._source = tree.source.tokens
+        self._source = [*tree.source.tokens, *tree.source.paraphrase]
         self._places: dict[int, list[int]] = defaultdict(list)
         for place, token in enumerate(self._source[:-1]):
             self._places[token].append(place)
@@ -40,15 +39,14 @@ class Lookahead:
         """Up to `count` new prefixes past the live beams, likeliest first, and so parents before children."""
         chances: dict[Tokens, float] = {}
         for search in searches:
-            for prefix, chance in self._play(search):
-                chances[prefix] = max(chance, chances.get(prefix, 0.0))
+            self._play(search, chances, count)
         for search in searches:
             for beam in search.live:
                 chances.pop(beam.tokens, None)
         return sorted(chances, key=chances.__getitem__, reverse=True)[:count]
 
-    def _play(self, search: Search) -> Iterator[tuple[Tokens, float]]:
-        """The unseen prefixes that would be kept if every draft were right, with the chance of that."""
+    def _play(self, search: Search, chances: dict[Tokens, float], count: int) -> None:
+        """Note the unseen prefixes that would be kept if every draft were right, and the chance of that."""
         settings, known = search.settings, self._known
         beams = [(beam.score, beam.tokens, 1.0) for beam in search.live]
         slots = settings.width - (len(search.beams) - len(beams))
@@ -60,16 +58,20 @@ class Lookahead:
                 if (choices := seen.get(tokens)) is None:
                     choices, matched = self._draft(tokens[-_CONTEXT:])
                     chance *= _TRUST[matched]
-                pool += [(score + logp, tokens, token, chance * _SURVIVAL) for token, logp in choices]
+                for token, logp in choices:
+                    pool.append((score + logp, tokens, token, chance * _SURVIVAL))
             pool.sort(key=itemgetter(0), reverse=True)
-            kept = pool[:slots]
-            beams = [
-                (score, (*tokens, token), chance)
-                for score, tokens, token, chance in kept
-                if token not in settings.ends
-            ]
-            slots -= len(kept) - len(beams)
-            yield from ((tokens, chance) for _, tokens, chance in beams if tokens not in known)
+            beams = []
+            for score, tokens, token, chance in pool[:slots]:
+                if token in settings.ends:
+                    slots -= 1
+                else:
+                    beams.append((score, prefix := (*tokens, token), chance))
+                    if prefix not in known and chance > chances.get(prefix, 0.0):
+                        chances[prefix] = chance
+            best = max((chance for _, _, chance in beams), default=0.0)
+            if not best or (len(chances) >= count and sorted(chances.values())[-count] >= best):
+                return
 
     def _hear(self, search: Search, tokens: Tokens) -> list[Choice]:
         choices = self._known[tokens].likeliest(search.settings.width, search.settings.temperature)
@@ -95,5 +97,8 @@ class Lookahead:
             if not longer:
                 break
             places, matched = longer, matched + 1
-        following = Counter(source[at + 1] for at in places).most_common(2)
-        return [(token, math.log(count / len(places))) for token, count in following], matched
+        counts: dict[int, int] = {}
+        for at in places:
+            counts[source[at + 1]] = counts.get(source[at + 1], 0) + 1
+        commonest = sorted(counts, key=counts.__getitem__, reverse=True)[:2]
+        return [(token, math.log(counts[token] / len(places))) for token in commonest], matched

@@ -161,7 +161,10 @@ class Search:
 
 def _in_order(beam: Beam, likeliest: Likeliest, width: int) -> Iterator[Choice]:
     """A beam's tokens from the likeliest down. Those past `width` are ranked only if a guard strikes."""
-    first = likeliest(beam, width)
-    yield from first
-    if len(first) == width:
-        yield from likeliest(beam, width + GUARD_REACH)[width:]
+    given = 0
+    for count in (width, width + 4, width + GUARD_REACH):
+        choices = likeliest(beam, count)
+        yield from choices[given:]
+        given = count
+        if len(choices) < count:
+            return

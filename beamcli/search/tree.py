@@ -47,4 +47,4 @@ def grow(wanted: Sequence[tuple[Tree, Tokens]]) -> None:
     if wanted:
         rows = wanted[0][0].engine.extend([tree._add(prefix) for tree, prefix in wanted])
         for (tree, prefix), row in zip(wanted, rows, strict=True):
-            tree.logits[prefix] = Logits(row)
+            tree.logits[prefix] = row

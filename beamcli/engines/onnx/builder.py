@@ -1,10 +1,10 @@
 """Writes an ONNX graph as a series of calls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 Value = str  # a tensor's name in the graph
@@ -25,29 +25,37 @@ class Graph:
         self._weights = weights
         self._nodes: list[NodeProto] = []
         self._inputs: dict[str, ValueInfoProto] = {}
-        self._constants: dict[tuple[int, ...], TensorProto] = {}
+        self._constants: dict[str, TensorProto] = {}
 
-    def input(self, name: str, rank: int, kind: int = TensorProto.FLOAT) -> Value:
-        self._inputs[name] = helper.make_tensor_value_info(name, kind, [None] * rank)
+    def input(self, name: str, rank: int) -> Value:
+        self._inputs[name] = helper.make_tensor_value_info(name, TensorProto.FLOAT, [None] * rank)
         return name
 
     def weight(self, name: str, array: NDArray[Any]) -> Value:
         self._weights[name] = array
-        return self.input(name, array.ndim, helper.np_dtype_to_tensor_dtype(array.dtype))
+        return self.input(name, array.ndim)
 
-    def integers(self, *values: int) -> Value:
-        name = f"constant{values}"
-        self._constants[values] = numpy_helper.from_array(np.array(values, dtype=np.int64), name)
+    def constant(self, value: ArrayLike) -> Value:
+        array = np.asarray(value)
+        name = f"{array.dtype}:{array.tolist()}"
+        self._constants[name] = numpy_helper.from_array(array, name)
         return name
 
     def __call__(self, operator: str, *inputs: Value, **attributes: Any) -> Value:
-        return self._add(operator, inputs, 1, attributes)[0]
+        return self.several(1, operator, *inputs, **attributes)[0]
+
+    def several(self, count: int, operator: str, *inputs: Value, **attributes: Any) -> list[Value]:
+        """An operator with `count` outputs. One outside the standard set is named with its domain."""
+        domain, _, kind = operator.rpartition(".")
+        outputs = [f"{kind}{len(self._nodes)}.{index}" for index in range(count)]
+        self._nodes.append(helper.make_node(kind, inputs, outputs, domain=domain, **attributes))
+        return outputs
 
     def split(self, value: Value, parts: int, axis: int) -> list[Value]:
-        return self._add("Split", [value], parts, {"axis": axis, "num_outputs": parts})
+        return self.several(parts, "Split", value, axis=axis, num_outputs=parts)
 
     def reshape(self, value: Value, *shape: int) -> Value:
-        return self("Reshape", value, self.integers(*shape))
+        return self("Reshape", value, self.constant(shape))
 
     def serialize(self, outputs: Sequence[Value]) -> bytes:
         results = [helper.make_empty_tensor_value_info(name) for name in outputs]
@@ -58,11 +66,3 @@ class Graph:
         return bytes(
             helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION).SerializeToString()
         )
-
-    def _add(
-        self, operator: str, inputs: Sequence[Value], count: int, attributes: Mapping[str, Any]
-    ) -> list[Value]:
-        domain, _, kind = operator.rpartition(".")
-        outputs = [f"{kind}{len(self._nodes)}.{index}" for index in range(count)]
-        self._nodes.append(helper.make_node(kind, inputs, outputs, domain=domain, **attributes))
-        return outputs

@@ -1,7 +1,7 @@
-"""Runs the prepared graphs. A source's self-attention cache is a tree: a slot a node, never reordered."""
+"""Runs the prepared graphs."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -10,37 +10,51 @@ from numpy.typing import NDArray
 
 from beamcli.engines.onnx.store import Prepared
 from beamcli.search.engine import Node, Source
+from beamcli.search.logits import Logits
 
 Floats = NDArray[np.float32]
 
 _FREE_ROWS = 16
 _MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
+_LEAST_USED = 0.6
 _MOST_LANES = 8  # about as many as one interpreter can keep busy
 
 
 class _Cache:
-    """One source's keys and values, and those of its output's nodes."""
+    """One source's keys and values, and those of its output's nodes.
+
+    The nodes form a tree, with a row each. A mask shows a node only its ancestors, so no beam is ever copied.
+    """
 
     def __init__(self, source: list[Floats], focus: Floats) -> None:
-        self.feeds = {f"source{index}": array for index, array in enumerate(source)} | {"focus": focus}
+        self.source = {f"source{index}": array for index, array in enumerate(source)} | {"focus": focus}
         heads, _, size = source[0].shape
-        self.past: Floats = np.zeros((len(source), heads, _FREE_ROWS, size), np.float32)
-        self.users = np.zeros(_FREE_ROWS, np.int32)  # for each slot, the unreleased nodes at or below it
+        self.past: list[Floats] = [np.empty((1, heads, 0, size), np.float32)] * len(source)
+        self.rows = np.empty(0, np.intp)  # the serial number of each row's node, ascending
+        self.paths: dict[
+            Node, NDArray[np.intp]
+        ] = {}  # of unreleased nodes: their ancestors' numbers, and own
+        self._made = 0
 
-    def claim(self, count: int) -> list[int]:
-        """Free slots for `count` new nodes."""
-        short = count - int(np.count_nonzero(self.users == 0))
-        if short > 0:
-            more = max(short, 2 * _FREE_ROWS, len(self.users) // 4)
-            self.past = np.pad(self.past, ((0, 0), (0, 0), (0, more), (0, 0)))
-            self.users = np.pad(self.users, (0, more))
-        slots: list[int] = (self.users == 0).nonzero()[0][:count].tolist()
-        return slots
+    def add(self, nodes: list[Node]) -> None:
+        """Number the nodes whose rows the next pass will append."""
+        numbers = np.arange(self._made, self._made + len(nodes))
+        self._made += len(nodes)
+        for node, number in zip(nodes, numbers[:, None], strict=True):
+            self.paths[node] = (
+                np.concatenate((self.paths[node.parent], number)) if node.parent in self.paths else number
+            )
+        self.rows = np.concatenate((self.rows, numbers))
 
-
-class _Place(NamedTuple):
-    cache: _Cache
-    path: NDArray[np.intp]  # the slots of a node's ancestors, oldest first, and its own
+    def compact(self) -> None:
+        """Drop the rows that no node can see any more, once they are worth a copy."""
+        if len(self.paths) and len(self.rows) > _FREE_ROWS:
+            seen = np.zeros(self._made, bool)
+            seen[np.concatenate(list(self.paths.values()))] = True
+            kept = seen[self.rows].nonzero()[0]
+            if len(kept) < _LEAST_USED * len(self.rows):
+                self.rows = self.rows[kept]
+                self.past = [past.take(kept, axis=2) for past in self.past]
 
 
 class _Session:
@@ -90,18 +104,19 @@ class OnnxEngine:
         by_offset = self._positions("encoder_positions", np.arange(1 - length, length))
         biases = np.ascontiguousarray(sliding_window_view(by_offset, length, axis=1)[:, ::-1])
         feeds = {f"bias{head}": bias for head, bias in enumerate(biases)}
-        encoded = self._encoder.run(feeds | {"x": self._embed(source.tokens)})
+        encoded = self._encoder.run(feeds | {"embeddings": self._embed(source.tokens)})
         focus = np.zeros(length, np.float32) if source.focus is None else source.focus
-        return Node(cache=_Place(_Cache(encoded, focus), np.empty(0, np.intp)))
+        return Node(cache=_Cache(encoded, focus))
 
-    def extend(self, nodes: Sequence[Node]) -> list[Floats]:
-        caches: dict[Node, _Cache] = {}
+    def extend(self, nodes: Sequence[Node]) -> list[Logits]:
         groups: dict[_Cache, list[Node]] = {}
         for node in nodes:
-            caches[node] = caches[node.parent] if node.parent in caches else _parent(node).cache
-            groups.setdefault(caches[node], []).append(node)
-        logits: dict[Node, Floats] = {}
+            assert node.parent is not None
+            node.cache = node.parent.cache
+            groups.setdefault(node.cache, []).append(node)
+        logits: dict[Node, Logits] = {}
         for cache, group in groups.items():
+            cache.compact()
             for start in range(0, len(group), _MOST_ROWS):
                 part = group[start : start + _MOST_ROWS]
                 logits.update(zip(part, self._decode(cache, part), strict=True))
@@ -109,32 +124,34 @@ class OnnxEngine:
 
     def release(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
-            cache, path = node.cache
-            cache.users[path] -= 1
-            node.cache = None
+            del node.cache.paths[node]
 
-    def _decode(self, cache: _Cache, nodes: list[Node]) -> Floats:
-        slots = cache.claim(len(nodes))
-        size = len(cache.users)
-        # In this pass the new nodes sit after the cached ones; they move to their slots afterwards.
-        columns = np.arange(size)
-        columns[slots] = np.arange(size, size + len(nodes))
-        for node, slot in zip(nodes, slots, strict=True):
-            node.cache = _Place(cache, np.append(_parent(node).path, slot))
-        paths = [node.cache.path for node in nodes]
-        ancestors = np.concatenate(paths)
-        lengths = np.array([len(path) for path in paths])
-        offsets = np.arange(1, len(ancestors) + 1) - lengths.cumsum().repeat(lengths)
-        visible = self._positions("decoder_positions", offsets)
-        bias = np.full((len(visible), len(nodes), size + len(nodes)), -np.inf, np.float32)
-        bias[:, np.arange(len(nodes)).repeat(lengths), columns[ancestors]] = visible
-
+    def _decode(self, cache: _Cache, nodes: list[Node]) -> list[Logits]:
+        cache.add(nodes)
         feeds = {f"past{index}": past for index, past in enumerate(cache.past)}
-        feeds.update(cache.feeds, bias=bias, x=self._embed([node.token for node in nodes]))
-        logits, new = self._decoder.run(feeds)
-        cache.past[:, :, slots] = new.reshape(-1, *new.shape[2:])
-        cache.users += np.bincount(ancestors, minlength=size).astype(np.int32)
-        return logits
+        feeds.update(
+            cache.source,
+            bias=self._bias(cache, nodes),
+            embeddings=self._embed([node.token for node in nodes]),
+        )
+        logits, highest, tokens, *cache.past = self._decoder.run(feeds)
+        return [
+            Logits(row, zip(*ranked, strict=True))
+            for row, *ranked in zip(logits, tokens.tolist(), highest.tolist(), strict=True)
+        ]
+
+    def _bias(self, cache: _Cache, nodes: list[Node]) -> Floats:
+        """[1, heads, nodes, rows]: by distance for a node's ancestors and itself, else minus infinity."""
+        paths = [cache.paths[node] for node in nodes]
+        ancestors, lengths = np.concatenate(paths), np.array([len(path) for path in paths])
+        offsets = np.arange(1, len(ancestors) + 1) - lengths.cumsum().repeat(lengths)
+        places = (np.arange(len(nodes)) * len(cache.rows)).repeat(lengths) + cache.rows.searchsorted(
+            ancestors
+        )
+        visible = self._positions("decoder_positions", offsets)
+        bias = np.full((len(visible), len(nodes) * len(cache.rows)), -np.inf, np.float32)
+        bias[:, places] = visible
+        return bias.reshape(1, -1, len(nodes), len(cache.rows))
 
     def _embed(self, tokens: Sequence[int]) -> Floats:
         rows: Floats = self._prepared.weights["embedding"].take(tokens, axis=0)
@@ -144,9 +161,3 @@ class OnnxEngine:
         """Each head's bias for keys at these offsets from their queries."""
         biases: Floats = self._prepared.weights[table]
         return biases.take(offsets + biases.shape[1] // 2, axis=1, mode="clip")
-
-
-def _parent(node: Node) -> _Place:
-    assert node.parent is not None
-    place: _Place = node.parent.cache
-    return place

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from beamcli.engines.model import Conventions
 
 # Raise this whenever the graphs or the files' layout change.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.bin"
@@ -113,6 +113,8 @@ def _read(entry: Path) -> Prepared:
     layout = json.loads((entry / LAYOUT).read_bytes())
     with (entry / WEIGHTS).open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    with suppress(AttributeError, OSError):  # only Linux takes this hint, and only some builds of it
+        mapped.madvise(mmap.MADV_HUGEPAGE)
     return Prepared(
         graphs={name: (entry / f"{name}.onnx").read_bytes() for name in GRAPHS},
         weights={name: np.ndarray(buffer=mapped, **place) for name, place in layout["weights"].items()},

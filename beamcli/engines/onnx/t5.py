@@ -2,18 +2,21 @@
 
 Shapes: S source tokens, R new nodes, N cached nodes, D model width, H heads of size E, V vocabulary.
 
-The encoder is bound by arithmetic, and multiplies `tokens @ weights` as usual. The decoder is bound by memory,
-and multiplies `weights @ nodes`: ONNX Runtime streams a left operand as it lies and repacks only the right
-one, whose 16 columns fill one vector register. Up to 16 nodes thus cost one read of the weights.
+Tokens are columns, so every product is `weights @ tokens`. ONNX Runtime streams a left operand as it lies and
+repacks only the right one, of which 16 columns fill a vector register. The weights thus need no repacking,
+and up to 16 nodes cost the decoder one read of them.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from beamcli.engines.onnx.builder import Graph, Value, Weights
+
+# How many of each node's likeliest tokens the graph ranks, on all threads. NumPy ranks more on demand.
+_RANKED = 8
 
 _ACTIVATIONS: dict[str, Callable[[Graph, Value], Value]] = {
     "relu": lambda graph, x: graph("Relu", x),
@@ -34,33 +37,45 @@ def convert(network: Any) -> tuple[dict[str, bytes], Weights]:
     return graphs, weights
 
 
+class _Normed(NamedTuple):
+    """A layer norm's output, but for its gain, which is folded into the weights that come next."""
+
+    unit: Value
+    gain: NDArray[np.float32]
+
+
 class _Stack:
-    """What the encoder and the decoder have in common. The residual stream `x` is [tokens, D]."""
+    """What the encoder and the decoder have in common. The residual stream `x` is [D, tokens]."""
 
     def __init__(self, network: Any, weights: Weights) -> None:
         self.network = network
         self.config = network.config
+        self.heads, self.head_size = self.config.num_heads, self.config.d_kv
         self.graph = Graph(weights)
         self._names = {module: name for name, module in network.named_modules()}
-
-    def project(self, x: Value, *linears: Any) -> Value:
-        """`x` through one or more of the model's linear layers, in this stack's own layout."""
-        raise NotImplementedError
-
-    def add_projection(self, x: Value, hidden: Value, linear: Any) -> Value:
-        """`x` plus `hidden`, which is in this stack's own layout, through a linear layer."""
-        raise NotImplementedError
 
     def weight(self, module: Any, array: NDArray[np.float32]) -> Value:
         return self.graph.weight(self._names[module], array)
 
-    def norm(self, x: Value, module: Any, scale: float = 1.0) -> Value:
-        gain = self.weight(module, _array(module) * np.float32(scale))
-        return self.graph("RMSNormalization", x, gain, epsilon=self.config.layer_norm_epsilon)
+    def norm(self, x: Value, module: Any) -> _Normed:
+        graph, width = self.graph, self.config.d_model
+        squares = graph("ReduceSum", graph("Mul", x, x), graph.constant([0]))
+        epsilon = graph.constant(np.float32(width * self.config.layer_norm_epsilon))
+        unit = graph("Div", x, graph("Sqrt", graph("Add", squares, epsilon)))
+        return _Normed(unit, _array(module) * np.float32(width**0.5))
+
+    def project(self, normed: _Normed, *linears: Any) -> Value:
+        return self.graph("MatMul", self.weight(linears[0], _array(*linears) * normed.gain), normed.unit)
+
+    def add_projection(self, x: Value, hidden: Value, linear: Any, *, rows: bool = False) -> Value:
+        """`x + linear(hidden)`. With `rows`, the tokens of `hidden` are its rows."""
+        return self.graph("Gemm", self.weight(linear, _array(linear)), hidden, x, transB=int(rows))
 
     def feed_forward(self, x: Value, layer: Any) -> Value:
         dense, activate = layer.DenseReluDense, _ACTIVATIONS[self.config.dense_act_fn]
         normed = self.norm(x, layer.layer_norm)
+        if self.config.feed_forward_proj == "relu":
+            return self._relu_feed_forward(x, normed, dense)
         if self.config.is_gated_act:
             gate = activate(self.graph, self.project(normed, dense.wi_0))
             hidden = self.graph("Mul", gate, self.project(normed, dense.wi_1))
@@ -68,110 +83,107 @@ class _Stack:
             hidden = activate(self.graph, self.project(normed, dense.wi))
         return self.add_projection(x, hidden, dense.wo)
 
+    def _relu_feed_forward(self, x: Value, normed: _Normed, dense: Any) -> Value:
+        """Leaves out the neurons that no token fires, which add exactly zero: four in five, in the decoder."""
+        graph, hidden = self.graph, self.project(normed, dense.wi)
+        peaks = graph("Relu", graph("ReduceMax", hidden, graph.constant([1]), keepdims=0))
+        firing = graph.reshape(graph("NonZero", peaks), -1)
+        activations = graph("Transpose", graph("Relu", graph("Gather", hidden, firing)))
+        weights = graph("Gather", self.weight(dense.wo, _array(dense.wo).T), firing)
+        return graph("Add", x, graph("Transpose", graph("MatMul", activations, weights)))
+
 
 class _Encoder(_Stack):
     """From the source's embeddings to each decoder layer's keys [H, S, E] and values [H, E, S]."""
 
-    def project(self, x: Value, *linears: Any) -> Value:
-        return self.graph("MatMul", x, self.weight(linears[0], _array(*linears).T))
-
-    def add_projection(self, x: Value, hidden: Value, linear: Any) -> Value:
-        return self.graph("Gemm", hidden, self.weight(linear, _array(linear).T), x)
-
     def build(self) -> bytes:
-        graph, heads, size = self.graph, self.config.num_heads, self.config.d_kv
-        x = graph.input("x", 2)
-        biases = [graph.input(f"bias{head}", 2) for head in range(heads)]  # [S, S]
+        graph = self.graph
+        x = graph("Transpose", graph.input("embeddings", 2))
+        biases = [graph.input(f"bias{head}", 2) for head in range(self.heads)]  # [S, S]
         for block in self.network.encoder.block:
             x = self.feed_forward(self._attend(x, block.layer[0], biases), block.layer[1])
-        x = self.norm(x, self.network.encoder.final_layer_norm)
+        encoded = self.norm(x, self.network.encoder.final_layer_norm)
         outputs = []
         for block in self.network.decoder.block:
             cross = block.layer[1].EncDecAttention
-            by_head = _array(cross.k).reshape(heads, size, -1).transpose(0, 2, 1)
-            outputs.append(graph("MatMul", x, self.weight(cross.k, by_head)))
-            values = graph("Gemm", self.weight(cross.v, _array(cross.v)), x, transB=1)
-            outputs.append(graph.reshape(values, heads, size, -1))
+            keys, values = (
+                graph.reshape(self.project(encoded, linear), self.heads, self.head_size, -1)
+                for linear in (cross.k, cross.v)
+            )
+            outputs += [graph("Transpose", keys, perm=[0, 2, 1]), values]
         return graph.serialize(outputs)
 
     def _attend(self, x: Value, layer: Any, biases: list[Value]) -> Value:
-        graph, attention, heads = self.graph, layer.SelfAttention, len(biases)
+        graph, attention = self.graph, layer.SelfAttention
         projected = self.project(self.norm(x, layer.layer_norm), attention.q, attention.k, attention.v)
-        parts = graph.split(projected, 3 * heads, axis=1)
+        parts = graph.split(projected, 3 * self.heads, axis=0)
         mixed = []
         # A head at a time, so that its scores stay in the processor's cache.
         for head, bias in enumerate(biases):
-            queries, keys, values = parts[head::heads]  # [S, E]
-            scores = graph("Gemm", queries, keys, bias, transB=1)
-            mixed.append(graph("MatMul", graph("Softmax", scores), values))
-        return self.add_projection(x, graph("Concat", *mixed, axis=1), attention.o)
+            queries, keys, values = parts[head :: self.heads]  # [E, S]
+            scores = graph("Gemm", graph("Transpose", queries), keys, bias)
+            mixed.append(graph("Gemm", graph("Softmax", scores), values, transB=1))
+        return self.add_projection(x, graph("Concat", *mixed, axis=1), attention.o, rows=True)
 
 
 class _Decoder(_Stack):
-    """From the embeddings of R new nodes to their logits [R, V], keys and values [layers, 2, H, R, E]."""
+    """From the embeddings of R new nodes to their next tokens, and to a cache that holds them too.
 
-    def project(self, x: Value, *linears: Any) -> Value:
-        return self.graph("Gemm", self.weight(linears[0], _array(*linears)), x, transB=1)
-
-    def add_projection(self, x: Value, hidden: Value, linear: Any) -> Value:
-        product = self.graph("MatMul", self.weight(linear, _array(linear)), hidden)
-        return self.graph("Add", x, self.graph("Transpose", product))
+    The outputs are logits [R, V], the highest of them, those tokens, and each layer's [1, H, N + R, E] twice.
+    """
 
     def build(self) -> bytes:
         graph = self.graph
-        x = graph.input("x", 2)
-        bias = graph.input("bias", 3)  # [H, R, N + R]: positions, and minus infinity for all but ancestors
+        x = graph("Transpose", graph.input("embeddings", 2))
+        bias = graph.input("bias", 4)  # [1, H, R, N + R]: positions, and minus infinity for all but ancestors
         focus = graph.input("focus", 1)  # [S]
-        new: list[Value] = []
+        present: list[Value] = []
         for index, block in enumerate(self.network.decoder.block):
-            x = self._attend_to_ancestors(x, block.layer[0], index, bias, new)
-            x = self._attend_to_source(x, block.layer[1], index, focus)
+            x = self._attend_to_ancestors(x, block.layer[0], self._cached("past", index, 4), bias, present)
+            x = self._attend_to_source(x, block.layer[1], self._cached("source", index, 3), focus)
             x = self.feed_forward(x, block.layer[2])
-        cached = graph.reshape(
-            graph("Concat", *new, axis=0), len(new) // 2, 2, *self._by_head(-1, self.config.d_kv)
+        logits = self._logits(x)
+        return graph.serialize(
+            [logits, *graph.several(2, "TopK", logits, graph.constant([_RANKED])), *present]
         )
-        return graph.serialize([self._head(x), cached])
 
-    def _by_head(self, *shape: int) -> tuple[int, ...]:
-        return (self.config.num_heads, *shape)
+    def _cached(self, name: str, layer: int, rank: int) -> list[Value]:
+        return [self.graph.input(f"{name}{2 * layer + part}", rank) for part in range(2)]
 
-    def _attention(self, keys: Value, queries: Value, bias: Value) -> Value:
-        """[H, positions, E] and [H, E, R] give weights [H, R, positions]."""
-        scores = self.graph("Transpose", self.graph("MatMul", keys, queries), perm=[0, 2, 1])
-        return self.graph("Softmax", self.graph("Add", scores, bias))
-
-    def _attend_to_ancestors(self, x: Value, layer: Any, index: int, bias: Value, new: list[Value]) -> Value:
-        graph, attention, size = self.graph, layer.SelfAttention, self.config.d_kv
+    def _attend_to_ancestors(
+        self, x: Value, layer: Any, past: list[Value], bias: Value, present: list[Value]
+    ) -> Value:
+        graph, attention = self.graph, layer.SelfAttention
         projected = self.project(self.norm(x, layer.layer_norm), attention.q, attention.k, attention.v)
-        queries, *parts = graph.split(
-            graph.reshape(projected, 3 * self.config.num_heads, size, -1), 3, axis=0
+        parts = graph("Transpose", graph.reshape(projected, 3, attention.inner_dim, -1), perm=[0, 2, 1])
+        queries, keys, values = graph.split(parts, 3, axis=0)  # [1, R, H * E]
+        inputs = (queries, keys, values, "", "", bias, *past)
+        mixed, *cache = graph.several(
+            3, "com.microsoft.MultiHeadAttention", *inputs, num_heads=self.heads, scale=1.0
         )
-        new += [graph("Transpose", part, perm=[0, 2, 1]) for part in parts]  # [H, R, E]
-        keys = graph("Concat", graph.input(f"past{2 * index}", 3), new[-2], axis=1)
-        values = graph("Concat", graph.input(f"past{2 * index + 1}", 3), new[-1], axis=1)
-        mixed = graph(
-            "Transpose", graph("MatMul", self._attention(keys, queries, bias), values), perm=[0, 2, 1]
-        )
-        return self._add_heads(x, mixed, attention)
+        present += cache
+        return self.add_projection(x, graph.reshape(mixed, -1, attention.inner_dim), attention.o, rows=True)
 
-    def _attend_to_source(self, x: Value, layer: Any, index: int, focus: Value) -> Value:
-        graph, attention = self.graph, layer.EncDecAttention
+    def _attend_to_source(self, x: Value, layer: Any, source: list[Value], focus: Value) -> Value:
+        graph, attention, (keys, values) = self.graph, layer.EncDecAttention, source
         projected = self.project(self.norm(x, layer.layer_norm), attention.q)
-        queries = graph.reshape(projected, *self._by_head(self.config.d_kv, -1))
-        keys, values = graph.input(f"source{2 * index}", 3), graph.input(f"source{2 * index + 1}", 3)
-        mixed = graph("com.microsoft.FusedMatMul", values, self._attention(keys, queries, focus), transB=1)
-        return self._add_heads(x, mixed, attention)
+        queries = graph.reshape(projected, self.heads, self.head_size, -1)
+        scores = graph("Transpose", graph("MatMul", keys, queries), perm=[0, 2, 1])  # [H, R, S]
+        shares = graph("Softmax", graph("Add", scores, focus))
+        mixed = graph("com.microsoft.FusedMatMul", values, shares, transB=1)
+        return self.add_projection(x, graph.reshape(mixed, attention.inner_dim, -1), attention.o)
 
-    def _add_heads(self, x: Value, mixed: Value, attention: Any) -> Value:
-        return self.add_projection(x, self.graph.reshape(mixed, attention.inner_dim, -1), attention.o)
-
-    def _head(self, x: Value) -> Value:
+    def _logits(self, x: Value) -> Value:
         network, graph = self.network, self.graph
-        scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
-        x = self.norm(x, network.decoder.final_layer_norm, scale)
+        norm = network.decoder.final_layer_norm
+        unit, gain = self.norm(x, norm)
+        if self.config.scale_decoder_outputs:
+            gain *= np.float32(self.config.d_model**-0.5)
+        # The gain is not folded in here, since the head may be the embedding itself.
         tied = network.lm_head.weight is network.shared.weight
         head = graph.weight("embedding" if tied else "head", _array(network.lm_head))
-        return graph("Transpose", graph("Gemm", head, x, transB=1))
+        hidden = graph("Mul", unit, self.weight(norm, gain[:, None]))
+        return graph("Transpose", graph("MatMul", head, hidden))
 
 
 def _array(*modules: Any) -> NDArray[np.float32]:
