@@ -16,6 +16,7 @@ class ScoredText:
     """A beam, in the model's own spelling."""
 
     text: str
+    last_piece: str
     score: float
     rank_score: float
 

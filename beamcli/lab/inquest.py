@@ -134,7 +134,7 @@ class Inquest:
         def found(search: Search) -> bool:
             best = search.results()[0].tokens
             if unfinished:
-                return speller.covers(best)
+                return speller.covers(best) and self._beats_winner(best)
             return speller.is_spelt_by(best) or speller.is_same(self._as_shown(self._print(search)[0]))
 
         prefers = self._beats_winner(tokens)
@@ -214,7 +214,12 @@ class Inquest:
         return [" ".join(summary.summary.split()) for summary in (best, *(best.alternatives or ()))]
 
     def _described(self, beam: Beam) -> ScoredText:
-        return ScoredText(text=self._decode(beam.tokens), score=beam.score, rank_score=self._rank(beam))
+        return ScoredText(
+            text=self._decode(beam.tokens),
+            last_piece=self._model.tokenizer.piece(beam.tokens[-1]),
+            score=beam.score,
+            rank_score=self._rank(beam),
+        )
 
     def _beats_winner(self, tokens: Tokens) -> bool:
         return self._rank_of(tokens) > self._rank(self._winner) + _TIE

@@ -92,10 +92,10 @@ def repeat_runs(
         runs = [run for run in RUNS if run.file == file]
         rows = compare_settings(summarizer, document, [run.options for run in runs])
         for run, row in zip(runs, rows, strict=True):
-            yield RepeatedRun(run, row.result, _matches(run, row.result) if check else None)
+            yield RepeatedRun(run, row.result, matches(run, row.result) if check else None)
 
 
-def _matches(run: PublishedRun, result: Summary) -> bool:
+def matches(run: PublishedRun, result: Summary) -> bool:
     score = result.score
     close = run.score is None or (score is not None and abs(score - run.score) <= SCORE_TOLERANCE)
     return close and result.summary == run.summary

@@ -103,15 +103,16 @@ def _losses(found: Explanation) -> str:
 def _blame(found: Explanation) -> Iterator[str]:
     it = "its best continuation" if found.prefix else "it"
     scores = "" if found.place or found.model_prefers is None else f" ({_against(found)})"
+    sought = "a better summary that begins so" if found.prefix else "it"
     match found.error_type:
         case "model":
             yield f"A model error: the model itself prefers the winner to {it}{scores}."
         case "search":
             yield f"A search error: the model prefers {it} to the winner{scores}."
             if found.found_at_beam:
-                yield f"--beam {found.found_at_beam} is the smallest width that finds it."
+                yield f"--beam {found.found_at_beam} is the smallest width that finds {sought}."
             else:
-                yield f"No width up to {MAX_TRIED_WIDTH} returns it: each loses it, or finds a better text."
+                yield f"No width up to {MAX_TRIED_WIDTH} finds {sought}."
         case "guard":
             yield f"The model prefers {it} to the winner{scores}, but the guard stops it at any width."
         case "length" if found.model_prefers:

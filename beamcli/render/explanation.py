@@ -81,13 +81,17 @@ def _cells(piece: Piece | None, style: Style) -> list[Text]:
 
 def _rivals(found: Explanation, width: int) -> Table:
     """The best, and the last, which is the one that the text had to beat."""
-    table = Table(box=None, padding=(0, 0, 0, 2), show_header=False)
+    table = Table(box=None, padding=(0, 0, 0, 2), header_style=FAINT)
     table.add_column(justify="right")
-    table.add_column(justify="right")
-    table.add_column(no_wrap=True)
-    room = max(width - 20, 10)
+    table.add_column(
+        "score" if found.winner_rank_score == found.winner_score else "rank score", justify="right"
+    )
+    table.add_column("ends with", no_wrap=True)
+    table.add_column("last piece", no_wrap=True)
+    room = max(width - 38, 10)
     for place, rival in enumerate(found.rivals, 1):
         if place < _MOST_RIVALS or place == len(found.rivals):
             tail = rival.text if len(rival.text) <= room else f"…{rival.text[1 - room :]}"
-            table.add_row(Text(str(place), FAINT), number(rival.rank_score, 8, 3), plain(tail))
+            score = number(rival.rank_score, 8, 3)
+            table.add_row(Text(str(place), FAINT), score, plain(tail), plain(rival.last_piece, STRONG))
     return table
