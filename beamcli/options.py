@@ -23,8 +23,8 @@ MAX_PENALTY = 10
 MIN_WORDS, MAX_WORDS = 10, 5000
 
 _ASKS_FOR_SUMMARY = re.compile(
-    r"summar|sum (?:\w+ )?up|tl;? ?dr|\b(?:abstract|synopsis|gist|recap|overview|digest|highlights|condense|shorten)\b"
-    r"|\b(?:key|main) (?:point|idea|fact|finding)"
+    r"summar|sum (?:\w+ )?up|tl;? ?dr|\b(?:key|main) (?:point|idea|fact|finding)"
+    r"|\b(?:abstract|synopsis|gist|recap|overview|digest|highlights|condense|shorten)\b"
 )
 
 

@@ -17,6 +17,7 @@ import numpy as np
 from quality_faults import FAULTS
 from quality_peers import BATCH, PEERS, sentences
 
+FIELDS = ("text", "reference")
 METRICS = ("rouge1", "rouge2", "rougeLsum")
 RESAMPLES = 10_000
 LENGTH_TOLERANCE = 0.15
@@ -51,9 +52,11 @@ def read_records(path: Path) -> list[dict[str, str]]:
         if line.strip():
             try:
                 record = json.loads(line)
-                records.append({field: record[field] + "" for field in ("text", "reference")})
-            except (ValueError, KeyError, TypeError, AttributeError):
-                raise click.ClickException(f"line {number} of {path} needs `text` and `reference`") from None
+            except ValueError:
+                record = None
+            if not (isinstance(record, dict) and all(isinstance(record.get(field), str) for field in FIELDS)):
+                raise click.ClickException(f"line {number} of {path} is not JSON with `text` and `reference`")
+            records.append(record)
     return records
 
 
@@ -165,7 +168,7 @@ def main(path, half, words, names, limit, folder, shown):
     records = read_records(path)[HALVES[half]][:limit]
     if not records:
         raise click.ClickException(f"{path} has no documents to score")
-    texts, references = ([record[field] for record in records] for field in ("text", "reference"))
+    texts, references = ([record[field] for record in records] for field in FIELDS)
     summaries = {name: summaries_by(name, texts, words, folder) for name in names or ("beamcli", *PEERS)}
     click.echo(f"{path.name}: {len(records)} documents ({half})\n")
     click.echo(markdown(score_table(summaries, references, words)) + "\n")

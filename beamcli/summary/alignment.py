@@ -21,7 +21,7 @@ _PATHS_KEPT = 24
 class _Path(NamedTuple):
     score: float
     place: int  # of the last unit that it placed
-    index: int  # that unit's, in the model's text
+    at: int  # that unit's, in the model's text
     earlier: "_Path | None"
 
 
@@ -48,7 +48,7 @@ def align(keys: Sequence[str], excerpt: Excerpt) -> list[int | None]:
     places: list[int | None] = [None] * len(keys)
     best = paths[0]
     while best.earlier:
-        places[best.index] = best.place
+        places[best.at] = best.place
         best = best.earlier
     return _extend_runs_backwards(places, keys, excerpt)
 
@@ -75,12 +75,12 @@ def _worth_trying(key: str, worth: float, paths: Sequence[_Path], excerpt: Excer
 
 
 def _leaving_cost(keys: Sequence[str], path: _Path, index: int) -> float:
-    after_stop = not path.earlier or any(key in STOPS for key in keys[path.index : index])
+    after_stop = not path.earlier or any(key in STOPS for key in keys[path.at : index])
     return _OTHER_SENTENCE_AFTER_STOP if after_stop else _OTHER_SENTENCE
 
 
 def _move(path: _Path, place: int, index: int, leaving: float, excerpt: Excerpt) -> float:
-    if path.earlier and place == path.place + 1 and index == path.index + 1:
+    if path.earlier and place == path.place + 1 and index == path.at + 1:
         return _NEXT_IN_SOURCE
     distance = abs(place - path.place) * _EACH_PLACE_AWAY
     if not path.earlier or excerpt.units[place].sentence != excerpt.units[path.place].sentence:
@@ -96,7 +96,9 @@ def _extend_runs_backwards(
     for index in range(len(keys) - 2, -1, -1):
         following, own = places[index + 1], places[index]
         continues = own is not None and index > 0 and places[index - 1] == own - 1
-        if following and not continues and units[following - 1].key == keys[index]:
-            if units[following - 1].sentence == units[following].sentence:
-                places[index] = following - 1
+        leads_in = (
+            following and units[following - 1].key == keys[index] and not excerpt.ends_sentence(following - 1)
+        )
+        if following and leads_in and not continues:
+            places[index] = following - 1
     return places

@@ -15,9 +15,8 @@ _TERM = re.compile(rf"{LETTER}{{2,}}|[^\W\d_\x00-\u024f]")
 _STEM = 7
 _NO_TERM = -1
 # The first words of a document count for this much more, fading over about `_OPENING_WORDS`.
-_OPENING_BONUS = 2.0
+_OPENING_BONUS = 5.0
 _OPENING_WORDS = 400
-_IDF_POWER = 1.0
 
 Numbers = NDArray[np.float64]
 
@@ -64,7 +63,7 @@ class Centroid:
         self._ids = _TermIds()
         self.own = counts = Counts(sentences, self._ids)
         self._ids.is_open = False
-        self.rarity = (1 + np.log(len(counts.lengths) / np.bincount(counts.terms))) ** _IDF_POWER
+        self.rarity = np.sqrt(1 + np.log(len(counts.lengths) / np.bincount(counts.terms)))
         words_before = np.cumsum(counts.lengths) - counts.lengths
         emphasis = 1 + _OPENING_BONUS * np.exp(-words_before / _OPENING_WORDS)
         self.vector = np.bincount(counts.terms, counts.counts * emphasis[counts.rows]) * self.rarity

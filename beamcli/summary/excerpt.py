@@ -41,6 +41,9 @@ class Excerpt:
         self.units: list[Unit] = []
         # Each sentence with stand-ins for the characters that the model lacks.
         self.shown = [self._read(sentence, index) for index, sentence in enumerate(_closed(text, sentences))]
+        # Where the source has no space between two sentences, neither has the model's input.
+        gaps = [" " * (end < start) for (_, end), (start, _) in pairwise(sentences)]
+        self.text = "".join(gap + shown for gap, shown in zip(["", *gaps], self.shown, strict=True))
         self.places: dict[str, list[int]] = {}
         for place, unit in enumerate(self.units):
             self.places.setdefault(unit.key, []).append(place)
@@ -53,6 +56,11 @@ class Excerpt:
         while index < len(keys) and keys[index].startswith(prefix):
             yield keys[index]
             index += 1
+
+    def has_completion(self, prefix: str) -> bool:
+        keys = self._sorted_keys
+        index = bisect_left(keys, prefix)
+        return index < len(keys) and keys[index].startswith(prefix)
 
     def usual_form(self, key: str) -> str:
         """How the source writes a word in the middle of a sentence."""
@@ -111,6 +119,9 @@ class Excerpt:
             rest += following
         return rest
 
+    def ends_sentence(self, place: int) -> bool:
+        return place + 1 == len(self.units) or self.units[place].sentence != self.units[place + 1].sentence
+
     def _key_at(self, place: int) -> str:
         return self.units[place].key if place < len(self.units) else ""
 
@@ -127,7 +138,7 @@ class Excerpt:
 
     @cached_property
     def _pairs(self) -> frozenset[tuple[str, str]]:
-        pairs = set()
+        pairs: set[tuple[str, str]] = set()
         run: list[str] = []
         for unit in self.units:
             key = unit.key

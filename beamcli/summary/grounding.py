@@ -6,6 +6,7 @@ from functools import cache
 
 from beamcli.summary.english import BEFORE_A_MONTH, CLITICS, FUNCTION_WORDS
 from beamcli.summary.excerpt import JOINERS, NUMBER_SIGNS, UNIT, WORD, Excerpt
+from beamcli.summary.vocabulary import SUFFIX_PIECES
 
 # The unit before the word being written, where it bears on that word; and the word so far.
 State = tuple[str, str]
@@ -29,45 +30,58 @@ class Grounding:
         self._ends = ends
         self._prompt_words = set(UNIT.findall(prompt.lower())) - FUNCTION_WORDS
         # Beams differ in few words, so they ask the same questions over and over.
-        self._outcomes: dict[tuple[State, int], State | str] = {}
+        self._follow = cache(self._follow_text)
         self._fault = cache(self._find_fault)
 
     def start(self) -> State:
         return _OPENING, ""
 
     def advance(self, state: State, token: int) -> State:
-        outcome = self._outcomes.get((state, token)) or self._follow(state, token)
-        # Only a forced token, or one that `explain` follows, gets here in spite of a fault.
-        return ("", "") if isinstance(outcome, str) else outcome
+        outcome = self._outcome(state, token)
+        # Only a forced token gets here in spite of a fault.
+        return state if isinstance(outcome, str) else outcome
 
     def strike(self, state: State, token: int) -> str | None:
-        outcome = self._outcomes.get((state, token))
-        if outcome is None:
-            outcome = self._outcomes[state, token] = self._follow(state, token)
+        outcome = self._outcome(state, token)
         return outcome if isinstance(outcome, str) else None
 
-    def _follow(self, state: State, token: int) -> State | str:
+    def _outcome(self, state: State, token: int) -> State | str:
         """The next state, or the fault."""
-        before, word = state
         added = " " if token in self._ends else self._vocabulary.text(token)
         if added is None:
             return "is not text"
+        before, word = state
+        if added[:1] == " ":
+            closed = self._follow(before, word + " ")
+            return closed if isinstance(closed, str) else self._follow(closed[0], added[1:])
         text = word + added
-        unfinished = _UNFINISHED.search(text)
-        word = unfinished[0] if unfinished else ""
-        for unit in UNIT.findall(text, 0, len(text) - len(word)):
-            if fault := self._fault(before, unit):
-                return fault
-            before = self._context(before, unit.lower())
-        if before == _APOSTROPHE and " " in added:
-            before = ""
+        # Most strikes are of this kind, so they are spared the full check.
+        is_spelling = word and added not in SUFFIX_PIECES and text.isalnum() and text.isascii()
+        if is_spelling and not self._excerpt.has_completion(text.lower()):
+            return f'"{text}" is not in the source'
+        return self._follow(before, text)
+
+    def _follow_text(self, before: str, text: str) -> State | str:
+        word = text
+        if not (text.isascii() and text.isalnum()):
+            unfinished = _UNFINISHED.search(text)
+            word = unfinished[0] if unfinished else ""
+            for unit in UNIT.findall(text, 0, len(text) - len(word)):
+                if fault := self._fault(before, unit):
+                    return fault
+                before = self._context(before, unit.lower())
+            if before == _APOSTROPHE and text.endswith(" "):
+                before = ""
         return (word and self._dead_end(before, word)) or (before, word)
 
     def _dead_end(self, before: str, start: str) -> str | None:
         """Why no allowed word begins this way."""
-        if any(not self._fault(before, word) for word in self._excerpt.completions(start.lower())):
-            return None
-        return self._fault(before, start.rstrip(".,:"))
+        for word in self._excerpt.completions(start.lower()):
+            if not self._fault(before, word):
+                return None
+        fault = self._fault(before, start.rstrip(".,:"))
+        leads_to_past_tense = fault and start.endswith("e") and not self._fault(before, start + "d")
+        return None if leads_to_past_tense else fault
 
     def _find_fault(self, before: str, unit: str) -> str | None:
         excerpt, key = self._excerpt, unit.lower()
@@ -76,9 +90,10 @@ class Grounding:
         if key == "may":
             if before in BEFORE_A_MONTH and all(excerpt.units[at].form == key for at in excerpt.places[key]):
                 return 'the month "May" is not in the source'
-        elif excerpt.is_fact(key) and not excerpt.goes_with(before, key):
-            if excerpt.is_fact(before) or (before == "may" and key[0].isdigit()):
-                return f'the source does not have "{before}" with "{key}"'
+            return None
+        follows_fact = excerpt.is_fact(before) or (before == "may" and key[0].isdigit())
+        if follows_fact and excerpt.is_fact(key) and not excerpt.goes_with(before, key):
+            return f'the source does not have "{before}" with "{key}"'
         return None
 
     def _may_add(self, before: str, unit: str) -> bool:

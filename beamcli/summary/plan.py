@@ -1,7 +1,7 @@
 """Decides which searches a document needs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from beamcli.documents import Document
@@ -14,11 +14,11 @@ from beamcli.search.loop import Settings
 from beamcli.search.rules import Guard, MinLength
 from beamcli.summary.boilerplate import find_boilerplate
 from beamcli.summary.coverage import Centroid
-from beamcli.summary.endings import WholeSentences
+from beamcli.summary.endings import Length, WholeSentences
 from beamcli.summary.excerpt import Excerpt
-from beamcli.summary.focus import favour_opening
+from beamcli.summary.focus import choose_focus, reads_as_news
 from beamcli.summary.grounding import Grounding
-from beamcli.summary.passages import SURPLUS, choose_passages, count_passages
+from beamcli.summary.passages import SURPLUS, choose_passages
 from beamcli.summary.repeats import NoRepeat
 from beamcli.summary.sentences import count_words, merge_spans, split_sentences
 from beamcli.summary.vocabulary import OnlyText, vocabulary_of
@@ -30,7 +30,11 @@ _MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
 # Pressed for more words than this from one pass, a small model rambles.
 _ONE_PASS_WORDS = 60
-_FEWEST_WORDS = 28
+_FEWEST_WORDS, _FEWEST_NEWS_WORDS, _ENOUGH_WORDS = 28, 38, 70
+_MOST_OF_A_PASSAGE = 0.75
+# A word takes a token or two, and the search needs room to finish its sentence.
+_TOKENS_FOR_A_WORD = 3
+_LONG_WORD = 12
 _TOO_SHORT_WORDS, _TOO_SHORT_SENTENCES, _LONG_SENTENCE_WORDS = 20, 2, 50
 
 Kind = Literal["raw", "summary", "task"]
@@ -85,32 +89,29 @@ def default_words(document_words: int) -> int:
 def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
     text = document.text
     sentences = split_sentences(text)
-    lengths = [max(count_words(text[start:end]), (end - start) // 12) for start, end in sentences]
+    # Scripts that use no spaces have few words by the usual count.
+    lengths = [max(count_words(text[start:end]), (end - start) // _LONG_WORD) for start, end in sentences]
     if reason := _why_too_short(lengths, options.words):
         return Plan(document, options, (), (f"{reason}, so it is given as it is",))
-    boilerplate = find_boilerplate(text, sentences)
-    body_words = sum(length for index, length in enumerate(lengths) if index not in boilerplate)
-    if body_words < max(2 * _TOO_SHORT_WORDS, sum(lengths) / 50):
-        boilerplate, body_words = set(), sum(lengths)
+    boilerplate = find_boilerplate(text, sentences, lengths)
     body = [span for index, span in enumerate(sentences) if index not in boilerplate]
+    body_words = sum(length for index, length in enumerate(lengths) if index not in boilerplate)
+    whole = _one_pass(text, sentences, boilerplate, body_words, options, model)
+    if whole and not options.words:
+        return Plan(document, options, (whole,))
 
-    limit = min(ONE_PASS_TOKENS, model.conventions.window or ONE_PASS_TOKENS)
-    if len(text) <= limit * _MOST_CHARACTERS_A_PROSE_TOKEN and (options.words or 0) <= _ONE_PASS_WORDS:
-        fewest = options.words or min(_FEWEST_WORDS, body_words // 4)
-        whole = _passage(text, sentences, fewest, options, model, boilerplate)
-        if len(whole.source.tokens) <= limit:
-            centroid = Centroid(text[start:end] for start, end in body) if options.words else None
-            return Plan(document, options, (whole,), words=options.words, centroid=centroid)
-
-    words = options.words or default_words(body_words)
     texts = [text[start:end] for start, end in body]
     centroid = Centroid(texts)
-    groups = choose_passages(texts, centroid, count_passages(words))
+    words = options.words or default_words(body_words)
+    if whole:
+        return Plan(document, options, (whole,), words=words, centroid=centroid)
+    groups = choose_passages(texts, centroid, words)
     passages = []
     for group in groups:
         available = sum(count_words(texts[index]) for index in group)
-        fewest = round(min(words * SURPLUS / len(groups), available * 0.75))
-        passages.append(_passage(text, [body[index] for index in group], fewest, options, model))
+        share = round(min(words * SURPLUS / len(groups), available * _MOST_OF_A_PASSAGE))
+        excerpt = Excerpt(text, [body[index] for index in group], vocabulary_of(model.tokenizer))
+        passages.append(_guarded(text, excerpt, Length(share, share), options, model))
     return Plan(document, options, tuple(passages), words=words, centroid=centroid, is_excerpted=True)
 
 
@@ -124,28 +125,43 @@ def _why_too_short(lengths: Sequence[int], wanted: int | None) -> str | None:
     return None
 
 
-def _passage(
-    text: str,
-    sentences: Sequence[Span],
-    fewest_words: int,
-    options: Options,
-    model: Model,
-    boilerplate: set[int] | None = None,
-) -> Passage:
-    vocabulary, ends = vocabulary_of(model.tokenizer), frozenset(model.conventions.ends)
-    excerpt = Excerpt(text, sentences, vocabulary)
-    shown = " ".join(excerpt.shown)
-    tokens = model.tokenizer.encode_input(with_prompt(options.prompt, shown))
-    focus = None if boilerplate is None else favour_opening(excerpt, len(tokens), boilerplate)
-    # A word takes a token or two, and the search needs room to finish its sentence.
-    fewest_words = min(fewest_words, options.steps // 3) if options.max_length else fewest_words
-    guards: list[Guard[Any]] = [Grounding(excerpt, options.prompt, ends)]
+def _one_pass(
+    text: str, sentences: Sequence[Span], boilerplate: Set[int], words: int, options: Options, model: Model
+) -> Passage | None:
+    """The search that reads the whole document, if one can, and can write the length wanted."""
+    limit = min(ONE_PASS_TOKENS, model.conventions.window or ONE_PASS_TOKENS)
+    if len(text) > limit * _MOST_CHARACTERS_A_PROSE_TOKEN or (options.words or 0) > _ONE_PASS_WORDS:
+        return None
+    is_news = reads_as_news(text)
+    if options.words:
+        length = Length(options.words, round(options.words * SURPLUS))
+    else:
+        length = Length(min(_FEWEST_NEWS_WORDS if is_news else _FEWEST_WORDS, words // 4), _ENOUGH_WORDS)
+    excerpt = Excerpt(text, sentences, vocabulary_of(model.tokenizer))
+    passage = _guarded(text, excerpt, length, options, model)
+    tokens = passage.source.tokens
+    if len(tokens) > limit:
+        return None
+    return replace(passage, source=Source(tokens, choose_focus(excerpt, len(tokens), boilerplate, is_news)))
+
+
+def _guarded(text: str, excerpt: Excerpt, length: Length, options: Options, model: Model) -> Passage:
+    ends = frozenset(model.conventions.ends)
+    # Lengths that the user gives in tokens come before ours, in words.
+    if options.max_length:
+        length = length._replace(fewest=min(length.fewest, options.max_length // _TOKENS_FOR_A_WORD))
+    if options.min_length:
+        length = length._replace(enough=None)
+    guards: list[Guard[Any]] = [
+        WholeSentences(excerpt, ends, length),
+        Grounding(excerpt, options.prompt, ends),
+    ]
     if options.repeat_words:
-        guards.append(NoRepeat(options.repeat_words, shown, vocabulary, excerpt.rest_of_name))
-    guards.append(WholeSentences(excerpt, ends, fewest_words))
-    steps = options.max_length or max(options.steps, 3 * fewest_words)
+        guards.append(NoRepeat(options.repeat_words, excerpt.text, excerpt.vocabulary, excerpt.rest_of_name))
+    steps = options.max_length or max(options.steps, _TOKENS_FOR_A_WORD * length.fewest)
+    source = Source(model.tokenizer.encode_input(with_prompt(options.prompt, excerpt.text)))
     return Passage(
-        merge_spans(text, sentences), Source(tokens, focus), _settings(options, model, guards, steps), excerpt
+        merge_spans(text, excerpt.sentences), source, _settings(options, model, guards, steps), excerpt
     )
 
 

@@ -1,11 +1,13 @@
 """Sets one sentence: its spaces, its brackets and quotation marks, and its opening capital."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from beamcli.summary.sentences import CLOSERS, STOPS
 
 _CLOSING = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "«": "»", '"': '"', "'": "'", "`": "`"}
+_OPENING = {closing: opening for opening, closing in _CLOSING.items()}
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = ('"', "'")
 _PAUSES = (",", ";", ":")
@@ -34,7 +36,7 @@ def punctuate(words: Sequence[Word], is_whole: bool) -> str:
     while kept[0].key in (*_PAUSES, *STOPS, "-", "–", "—") and kept[1].spaced:
         del kept[0]
     first = next(index for index, word in enumerate(kept) if word.is_word)
-    if kept[first].form.islower() and kept[first].form[0].isalpha():
+    if not _keeps_its_case(kept, first):
         kept[first] = kept[first]._replace(form=kept[first].form.capitalize())
     text, earlier = "", None
     for index, word in enumerate(kept):
@@ -47,36 +49,72 @@ def punctuate(words: Sequence[Word], is_whole: bool) -> str:
         )
         text += " " * (word.spaced and not hugs) + word.form
         earlier = word
+    # Part of a character's stand-in, such as the "1" of "½", has no form of its own.
+    text = " ".join(text.split())
     if not is_whole:
-        return text.strip(" ,;:-") + CUT_MARK
-    return text.strip() + "." * (not text.rstrip(CLOSERS).endswith(tuple(STOPS)))
+        return text.rstrip(" ,;:-") + CUT_MARK
+    return text + "." * (not text.rstrip(CLOSERS).endswith(tuple(STOPS)))
+
+
+def _keeps_its_case(words: Sequence[Word], index: int) -> bool:
+    """True of "iPhone", and of what is plainly code: `sort`, merge_sort, len(xs)."""
+    form = words[index].form
+    is_call = any(word.key in "_(" and not word.spaced for word in words[index + 1 : index + 2])
+    return (
+        is_call or (index > 0 and words[index - 1].form == "`") or not (form.islower() and form[0].isalpha())
+    )
 
 
 def _paired(words: Sequence[Word]) -> list[Word]:
-    """Drop the brackets and quotation marks that have no partner, and match the styles of those that have."""
-    kept: list[Word | None] = list(words)
+    """Give each bracket and quotation mark a partner of its own style, or else drop it.
+
+    A partner is added only around words that were copied unbroken, so that nobody is misquoted.
+    """
+    # What takes each word's place: itself, nothing, or itself with a new mark.
+    slots = [[word] for word in words]
     open_marks: list[int] = []
     for index, word in enumerate(words):
         role = _role(words, index)
+        partners = [at for at in open_marks if _CLOSING[words[at].key] == word.key]
         if role == "opens":
             open_marks.append(index)
-        elif role == "closes":
-            partners = [at for at in open_marks if _CLOSING.get(words[at].key) == word.key]
-            if partners:
-                open_marks.remove(partners[-1])
-                form = _CLOSING.get(words[partners[-1]].form, word.form)
-                kept[index] = word._replace(form=form, spaced=False)
-            elif not (word.key == "'" and words[index - 1].is_word):  # the players' bus, rock 'n' roll
-                kept[index] = None
-    for index in open_marks:
-        kept[index] = None
-    result, spaced = [], False
-    for word, left in zip(words, kept, strict=True):
-        spaced = spaced or (left or word).spaced
-        if left:
-            result.append(left._replace(spaced=spaced))
-            spaced = False
-    return result
+        elif role == "closes" and partners:
+            open_marks.remove(partners[-1])
+            slots[index] = [_partner(words[partners[-1]], _CLOSING)]
+        elif role == "closes" and not (word.key == "'" and words[index - 1].is_word):  # the players' bus
+            if (
+                word.key in _QUOTES
+                and index
+                and not words[index - 1].is_word
+                and _is_copied(words[: index + 1])
+            ):
+                slots[0] = [_partner(word, _OPENING), *(first._replace(spaced=False) for first in slots[0])]
+                slots[index] = [word._replace(spaced=False)]
+            else:
+                slots[index] = []
+    for index in reversed(open_marks):
+        if len(words) - index > 2 and _is_copied(words[index:-1]):
+            slots[-1].insert(
+                0 if words[index].key in _BRACKETS else len(slots[-1]), _partner(words[index], _CLOSING)
+            )
+        else:
+            slots[index] = []
+    paired, dropped_space = [], False
+    for word, slot in zip(words, slots, strict=True):
+        if slot and dropped_space:
+            slot[0] = slot[0]._replace(spaced=True)
+        dropped_space = not slot and (dropped_space or word.spaced)
+        paired += slot
+    return paired
+
+
+def _partner(mark: Word, forms: Mapping[str, str]) -> Word:
+    key = forms[mark.key]
+    return Word(key, forms.get(mark.form, key), False, None)
+
+
+def _is_copied(words: Sequence[Word]) -> bool:
+    return all(word.follows(earlier) for earlier, word in pairwise(words))
 
 
 def _role(words: Sequence[Word], index: int) -> str:

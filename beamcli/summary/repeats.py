@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from beamcli.summary.excerpt import LETTER
@@ -38,20 +39,20 @@ class NoRepeat:
         self._length = length
         self._source_words = frozenset(_WORD.findall(source.lower()))
         self._text = vocabulary.text
-        self._rest_of_name = rest_of_name
+        self._ahead = cache(lambda word: (word, *rest_of_name(word))[:length])
         self._with_word: dict[tuple[tuple[str, ...], str], State] = {}
 
     def start(self) -> State:
         return State((), "", {})
 
     def advance(self, state: State, token: int) -> State:
-        finished, unfinished = self._split(state, token)
+        finished, unfinished = _split(state.unfinished + (self._text(token) or " "))
         for word in finished:
             state = self._after(state, word)
         return State(state.words, unfinished, state.banned)
 
     def strike(self, state: State, token: int) -> str | None:
-        finished, unfinished = self._split(state, token)
+        finished, unfinished = _split(state.unfinished + (self._text(token) or " "))
         for word in finished:
             if word in state.banned:
                 return state.banned[word]
@@ -63,16 +64,6 @@ class NoRepeat:
                     return reason
         return None
 
-    def _split(self, state: State, token: int) -> tuple[list[str], str]:
-        """The words that a token completes, and the one that it leaves open."""
-        text = state.unfinished + (self._text(token) or " ").lower()
-        words = _WORD.findall(text)
-        if words and text.endswith(words[-1]):
-            return words[:-1], words[-1]
-        if words and text[-1] in _JOINERS and text[:-1].endswith(words[-1]):
-            return words[:-1], words[-1] + text[-1]
-        return words, ""
-
     def _after(self, state: State, word: str) -> State:
         known = self._with_word.get((state.words, word))
         if known is None:
@@ -83,10 +74,22 @@ class NoRepeat:
     def _banned(self, words: tuple[str, ...]) -> dict[str, str]:
         banned = {}
         for at, word in enumerate(words):
-            ahead = (word, *self._rest_of_name(word))[: self._length]
-            start = at + len(ahead) - self._length
-            if start >= 0 and (start == at or words[at - 1] == words[-1]):
-                run = words[start : start + self._length]
-                if run == (*words[len(words) - (at - start) :], *ahead):
+            ahead = self._ahead(word)
+            behind = self._length - len(ahead)
+            if behind == 0 or (at >= behind and words[at - 1] == words[-1]):
+                run = words[at - behind : at + len(ahead)]
+                if run == (*words[len(words) - behind :], *ahead):
                     banned[word] = f'would repeat "{" ".join(run)}"'
         return banned
+
+
+@lru_cache(maxsize=4096)
+def _split(text: str) -> tuple[tuple[str, ...], str]:
+    """The words that `text` completes, and the one that it leaves open."""
+    text = text.lower()
+    words = tuple(_WORD.findall(text))
+    if words and text.endswith(words[-1]):
+        return words[:-1], words[-1]
+    if words and text[-1] in _JOINERS and text[:-1].endswith(words[-1]):
+        return words[:-1], words[-1] + text[-1]
+    return words, ""

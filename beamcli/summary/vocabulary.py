@@ -17,10 +17,14 @@ _SYMBOLS = {"Sc": "$", "Sm": "=", "Ps": "(", "Pe": ")", "Pd": "-", "Pi": '"', "P
 _ANY_SYMBOL = "*"
 _NOT_A_CHARACTER = "\ufffd"
 _LETTERS = re.compile(r"[^\W\d_]+")
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_COMMON_RUSSIAN_WORD = "на"
 _SAMPLES, _SAMPLE_SIZE = 40, 400
 # Vocabularies are sorted by frequency. Past these places, a short piece is likelier a fragment than a word.
 _COMMON_PIECES = 3000
 _SHORT_WORD_PIECES = 8000
+# An inflection may come in several pieces: "jail", "e", "d".
+SUFFIX_PIECES = ("s", "e", "es", "d", "ed", "ing")
 _SUFFIX = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))es$|(?<![sxzy])s$|(?<=e)d$|(?<![ey])ed$|(?<!e)ing$")
 _CACHED = 1 << 16
 
@@ -69,7 +73,9 @@ class Vocabulary:
         if character in _PLAIN or character.isspace():
             return _PLAIN.get(character, character)
         pieces = [self.text(token) for token in self.tokenizer.encode(character)]
-        if None not in pieces and "".join(filter(None, pieces)).strip() == character:
+        # A few Cyrillic letters are in t5-small's vocabulary, but a word is better all in one alphabet.
+        is_stray = _CYRILLIC.match(character) and self._place(_COMMON_RUSSIAN_WORD) is None
+        if not is_stray and None not in pieces and "".join(filter(None, pieces)).strip() == character:
             return character
         if character.isalnum():
             from anyascii import anyascii
@@ -87,11 +93,12 @@ class Vocabulary:
             return True
         if len(word) < 3 or not word.isalpha() or word in NUMBER_WORDS or word in DATE_WORDS:
             return False
-        lower, capitalized = self._place(word), self._place(word.capitalize())
+        lower = self._place(word)
         if lower is None:
             stem = _SUFFIX.sub("", word)
-            is_inflected = capitalized is None and 3 < len(stem) < len(word) and stem not in FUNCTION_WORDS
-            return is_inflected and self._place(stem) is not None and self.is_ordinary(stem)
+            is_inflected = 3 < len(stem) < len(word) and stem not in FUNCTION_WORDS and self._place(stem)
+            return bool(is_inflected) and self.is_ordinary(stem) and self._place(word.capitalize()) is None
+        capitalized = self._place(word.capitalize())
         return (capitalized is None or lower < capitalized) and (len(word) > 3 or lower < _SHORT_WORD_PIECES)
 
     def _place_of(self, word: str) -> int | None:

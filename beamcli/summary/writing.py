@@ -6,10 +6,12 @@ from itertools import pairwise
 
 from beamcli.summary.alignment import align, is_content
 from beamcli.summary.endings import ends_sentence
-from beamcli.summary.english import FUNCTION_WORDS, REFERRING_WORDS, SUBJECT_WORDS
+from beamcli.summary.english import FUNCTION_WORDS, NEGATIONS, REFERRING_WORDS, SUBJECT_WORDS
 from beamcli.summary.excerpt import NUMBER_SIGNS, UNIT, Excerpt
 from beamcli.summary.punctuation import Word, punctuate
 from beamcli.summary.sentences import CLOSERS, STOPS, is_abbreviation, last_word
+
+_LONGEST_LABEL = 4
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,10 @@ def write(tokens: Sequence[int], excerpt: Excerpt) -> list[Sentence]:
         Word(unit[0].lower(), unit[0], text[unit.start() - 1 : unit.start()].isspace(), place)
         for unit, place in zip(found, places, strict=True)
     ]
+    groups = [group for group in _split(words, excerpt) if any(word.is_word for word in group)]
     return [
-        _sentence(group, excerpt) for group in _split(words, excerpt) if any(word.is_word for word in group)
+        _sentence(group, excerpt, group[-1] is not words[-1] or ends_sentence(_as_written(group)))
+        for group in groups
     ]
 
 
@@ -50,28 +54,38 @@ def _is_closing(word: Word) -> bool:
 
 def _breaks_before(word: Word, group: Sequence[Word], excerpt: Excerpt) -> bool:
     last = group[-1]
+    if _skips_full_stop(last, word, excerpt):
+        return True
     if last.is_word or not ends_sentence(text := _as_written(group)):
         return False
     if not text.rstrip(CLOSERS + " ").endswith(tuple(STOPS)):
         return word.spaced and _opens_after_quotation(word, last, excerpt)
     if word.follows(last):
-        assert word.place is not None
-        return excerpt.units[word.place].sentence != excerpt.units[word.place - 1].sentence
+        assert last.place is not None
+        return excerpt.ends_sentence(last.place)
     if last.spaced or not word.spaced:
         return last.spaced
-    if last.place is not None and last.place + 1 < len(excerpt.units):
-        if excerpt.units[last.place].sentence != excerpt.units[last.place + 1].sentence:
-            return True
+    if last.place is not None and excerpt.ends_sentence(last.place):
+        return True
     return not (last.key == "." and is_abbreviation(last_word(text, len(text) - 1)))
+
+
+def _skips_full_stop(last: Word, word: Word, excerpt: Excerpt) -> bool:
+    """Whether the model copied one sentence up to its stop, and ran straight on into the next."""
+    if last.place is None or word.place != last.place + 2 or not word.is_word:
+        return False
+    return excerpt.units[last.place + 1].key == "." and excerpt.ends_sentence(last.place + 1)
 
 
 def _opens_after_quotation(word: Word, mark: Word, excerpt: Excerpt) -> bool:
     units = excerpt.units
+    if word.key == mark.key:
+        return not word.follows(mark)
     if word.place is None:
         return word.key in SUBJECT_WORDS
-    if mark.place is not None and mark.place < word.place:
-        if units[mark.place].sentence == units[word.place].sentence:
-            return False
+    is_further_on = mark.place is not None and mark.place < word.place
+    if is_further_on and units[mark.place or 0].sentence == units[word.place].sentence:
+        return False
     return units[word.place].opens or word.key in SUBJECT_WORDS or word.key in excerpt.names
 
 
@@ -79,18 +93,30 @@ def _as_written(words: Sequence[Word]) -> str:
     return "".join(" " * word.spaced + word.form for word in words)
 
 
-def _sentence(words: Sequence[Word], excerpt: Excerpt) -> Sentence:
+def _sentence(words: Sequence[Word], excerpt: Excerpt, is_whole: bool) -> Sentence:
+    words = _without_label(words, excerpt)
     content = [word for word in words if is_content(word.key)]
     placed = [word.place for word in content if word.place is not None]
-    is_whole = ends_sentence(_as_written(words))
     restored = [_restore(words, index, excerpt) for index in range(len(words))]
+    text = punctuate(list(_with_lost_units(restored, excerpt)), is_whole)
     return Sentence(
-        text=punctuate(list(_with_lost_symbols(restored, excerpt)), is_whole),
+        text=text.upper() if excerpt.text.isupper() else text,
         sources=tuple(sorted({excerpt.units[place].sentence for place in placed})),
         is_whole=is_whole,
         is_supported=bool(placed) and 2 * len(placed) >= len(content),
         refers_back=next(word.key for word in words if word.is_word) in REFERRING_WORDS,
     )
+
+
+def _without_label(words: Sequence[Word], excerpt: Excerpt) -> Sequence[Word]:
+    """News highlights taught the model to open with labels of its own, such as "new:"."""
+    for index, word in enumerate(words[:_LONGEST_LABEL]):
+        if excerpt.is_fact(word.key):
+            break
+        is_label = word.key == ":" and all(earlier.place is None for earlier in words[:index])
+        if is_label and any(later.is_word for later in words[index:]):
+            return words[index + 1 :]
+    return words
 
 
 def _restore(words: Sequence[Word], index: int, excerpt: Excerpt) -> Word:
@@ -115,17 +141,15 @@ def _spelling(word: Word, form: str) -> str:
     return "I" if word.key == "i" else form
 
 
-def _with_lost_symbols(words: Sequence[Word], excerpt: Excerpt) -> Iterator[Word]:
-    """Put back a currency sign that the model dropped, or a symbol that it could not read."""
-    units = excerpt.units
+def _with_lost_units(words: Sequence[Word], excerpt: Excerpt) -> Iterator[Word]:
+    """Put back what a copied phrase lost: a currency sign, a "not", or a symbol that the model lacks."""
+    units, lacks = excerpt.units, excerpt.vocabulary.lacks
     for earlier, word in pairwise([Word("", "", False, None), *words]):
         if word.place and word.is_word and not word.follows(earlier):
             lost = units[word.place - 1]
             is_sign = lost.key in NUMBER_SIGNS - {"%", "°"} and not units[word.place].spaced
-            is_between = earlier.place == word.place - 2 and not lost.key.isalnum()
-            if lost.key != earlier.key and (
-                is_sign or (is_between and excerpt.vocabulary.lacks(lost.form[:1]))
-            ):
+            is_needed = lost.key in NEGATIONS or (not lost.key.isalnum() and lacks(lost.form[:1]))
+            if lost.key != earlier.key and (is_sign or (is_needed and earlier.place == word.place - 2)):
                 yield Word(lost.key, lost.form, lost.spaced, word.place - 1)
                 word = word._replace(spaced=units[word.place].spaced)
         yield word

@@ -1,0 +1,63 @@
+"""Orders a document's sentences so that any first few of them cover it well."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from beamcli.summary.coverage import Centroid, Cover, Numbers
+from beamcli.summary.english import FUNCTION_WORDS, LEADING_WORDS
+from beamcli.summary.sentences import CLOSERS, STOPS
+
+_SHORTEST_PROSE = 7
+# Shorter sentences count as this long, or their gain for each word would favour scraps.
+_SHORT_SENTENCE = 10
+_SPEECH = re.compile(r"""["'‘“]|.*(?:["'’”]$|[,?!]["'’”] )""")
+_OPERATOR = re.compile("[=<>|‖\u2200-\u22ff]")
+_SPEECH_WORTH = 0.6
+
+
+def rank_sentences(sentences: Sequence[str], centroid: Centroid) -> Iterator[int]:
+    """Each index once, but for copies of a sentence. Headings, table rows and scraps come last."""
+    lengths = centroid.own.lengths
+    worth = np.fromiter(map(worth_of, sentences, lengths), float, len(sentences))
+    cover = Cover(centroid, centroid.own)
+    is_open = lengths >= _SHORTEST_PROSE
+    passed_over = np.flatnonzero(~is_open).tolist()
+    seen: set[str] = set()
+    while is_open.any():
+        for index in _best_first(np.where(is_open, cover.gains() * worth, -np.inf), int(is_open.sum())):
+            is_open[index] = False
+            if sentences[index] in seen:
+                continue
+            seen.add(sentences[index])
+            if _is_prose(sentences[index]):
+                cover.add(index)
+                yield index
+                break
+            passed_over.append(index)
+    yield from {sentences[index]: index for index in sorted(passed_over)}.values()
+
+
+def worth_of(sentence: str, words: int) -> float:
+    """What a sentence's gain in coverage is multiplied by: less for a long one, and for quoted speech."""
+    return float(max(words, _SHORT_SENTENCE) ** -0.5) * (_SPEECH_WORTH if _SPEECH.match(sentence) else 1)
+
+
+def _best_first(values: Numbers, count: int) -> Iterator[int]:
+    """The best nearly always serves, so the rest are sorted only if it does not."""
+    best = int(values.argmax())
+    yield best
+    yield from (index for index in np.argsort(-values, kind="stable")[:count].tolist() if index != best)
+
+
+def _is_prose(sentence: str) -> bool:
+    """False for a heading, a table row, a formula, or the scrap of a sentence on either side of one."""
+    if sentence.rstrip(CLOSERS).endswith((":", ",", ";")) or len(_OPERATOR.findall(sentence)) > 1:
+        return False
+    words = sentence.lower().split() if sentence.isupper() else sentence.split()
+    if words[-1].rstrip(STOPS) in LEADING_WORDS:
+        return False
+    plain = sum(word.strip(STOPS + CLOSERS + ",;:(‘“").replace("-", "").isalpha() for word in words)
+    lower = sum(len(word) > 2 and word == word.lower() and word not in FUNCTION_WORDS for word in words)
+    return plain >= 0.7 * len(words) and lower >= 0.2 * len(words)

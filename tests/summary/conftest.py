@@ -1,0 +1,70 @@
+import pytest
+
+from beamcli.engines.tokenizer import Tokenizer
+from beamcli.summary.excerpt import Excerpt
+from beamcli.summary.sentences import split_sentences
+from beamcli.summary.vocabulary import vocabulary_of
+
+TOPICS = {
+    "glacier": "ice moraine meltwater crevasse summit valley snowfall boulder",
+    "orchard": "apple blossom pruning harvest cider ladder graft beehive",
+    "harbour": "trawler quay tide anchor cargo lighthouse ferry pilot",
+    "foundry": "furnace mould bronze ingot crucible slag casting bellows",
+}
+
+
+@pytest.fixture(scope="session")
+def vocabulary(summarizer):
+    return vocabulary_of(summarizer.model.tokenizer)
+
+
+@pytest.fixture(scope="session")
+def byte_vocabulary():
+    """A small byte-level vocabulary, of the kind that BART has."""
+    from tokenizers import ByteLevelBPETokenizer
+
+    backend = ByteLevelBPETokenizer()
+    corpus = ["The mayor says that the train to the city will run. " * 3, "It is new and it costs less. " * 3]
+    backend.train_from_iterator(corpus, vocab_size=400, special_tokens=["<s>", "</s>"], show_progress=False)
+    return vocabulary_of(Tokenizer(backend.to_str()))
+
+
+@pytest.fixture(scope="session")
+def excerpt_of(vocabulary):
+    def make(text, vocabulary=vocabulary):
+        return Excerpt(text, split_sentences(text), vocabulary)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def first_strike(vocabulary):
+    """Feeds a text and the end token to a guard. Gives what had been written, and why it was stopped."""
+
+    def feed(guard, text, vocabulary=vocabulary):
+        state, written = guard.start(), ""
+        for token in [*vocabulary.tokenizer.encode(text), 1]:
+            if reason := guard.strike(state, token):
+                return written.strip(), reason
+            state = guard.advance(state, token)
+            written += vocabulary.text(token) or ""
+        return None
+
+    return feed
+
+
+@pytest.fixture(scope="session")
+def long_report():
+    """About 3,000 words, in four parts that share no subject."""
+    verbs = ["protects", "changes", "supports", "follows", "delays", "improves", "replaces"]
+    seasons = ["in spring", "after heavy rain", "during the night shift", "on cold mornings", "every autumn"]
+    paragraphs = []
+    for topic, terms in TOPICS.items():
+        terms = terms.split()
+        sentences = [
+            f"Workers at the {topic} found that the {terms[n % 8]} {verbs[n % 7]}"
+            f" the {terms[(n // 8 + n + 1) % 8]} {seasons[n % 5]}."
+            for n in range(54)
+        ]
+        paragraphs += [" ".join(sentences[start : start + 6]) for start in range(0, 54, 6)]
+    return "\n\n".join(paragraphs)
