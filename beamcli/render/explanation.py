@@ -16,6 +16,8 @@ from beamcli.render.report import CHANGED, heading, indented, marked, plain, rep
 from beamcli.render.terminal.screen import FAINT, PLAIN, STRONG, STRUCK, number
 
 _MOST_RIVALS = 8
+# Rows for the winner's pieces where the text has none to set beside them.
+_MOST_UNMATCHED = 6
 
 
 def explanation_text(found: Explanation) -> str:
@@ -45,20 +47,26 @@ def _pieces(found: Explanation) -> Table:
     beside = found.verdict not in ("winner", "winner_prefix")
     table = Table(box=None, padding=(0, 1, 0, 0), header_style=FAINT)
     table.add_column("step", justify="right", no_wrap=True)
-    table.add_column(no_wrap=True)
     for name in ("this text", "the winner")[: 1 + beside]:
+        table.add_column(no_wrap=True)
         table.add_column(name, overflow="fold")
         for figure in ("p", "rank", "score"):
             table.add_column(figure, justify="right", no_wrap=True)
-        table.add_column(no_wrap=True)
     lost_at = {found.blocked_at: "blocked", found.pruned_at: "pruned"}
     for stretch in _stretches(found):
         style = PLAIN if stretch.same else CHANGED
-        for ours, theirs in zip_longest(stretch.ours, stretch.theirs):
-            fate = lost_at.get(ours.step) if ours else None
-            cells = [Text(str(ours.step) if ours else "", FAINT), Text(" " if stretch.same else "≠", style)]
-            cells += [*_cells(ours, style), Text(f"✗ {fate}" if fate else " ", STRUCK + STRONG)]
-            table.add_row(*cells, *(_cells(theirs, PLAIN) if beside else ()))
+        mark = Text(" " if stretch.same else "≠", style)
+        shown = stretch.theirs[: len(stretch.ours) + _MOST_UNMATCHED]
+        for ours, theirs in zip_longest(stretch.ours, shown):
+            step = Text(str(ours.step) if ours else "", FAINT)
+            table.add_row(
+                step, mark, *_cells(ours, style), *((" ", *_cells(theirs, PLAIN)) if beside else ())
+            )
+            if ours and ours.step in lost_at:
+                table.add_row("", "✗", lost_at[ours.step], style=STRUCK + STRONG)
+        if hidden := stretch.theirs[len(shown) :]:
+            more, score = Text(f"{len(hidden)} more", FAINT), Text(number(hidden[-1].score, 8, 3))
+            table.add_row("", mark, *_cells(None, style), "", more, "", "", score)
     return table
 
 
