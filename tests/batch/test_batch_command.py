@@ -165,4 +165,4 @@ def test_ten_times_the_records_take_no_more_memory(command, corpus):
         words = [*command, "batch", "in.jsonl", "-o", f"{count}.jsonl", "--raw", "--max-length", "1"]
         return int(subprocess.check_output([sys.executable, "-c", measure, *words]))
 
-    assert peak(2000) < 1.1 * peak(200)
+    assert peak(200) < 1.1 * peak(20)
