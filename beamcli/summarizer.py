@@ -1,6 +1,5 @@
 """The library's front door."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -17,6 +16,12 @@ from beamcli.summary.many import summarize_many
 from beamcli.summary.plan import Plan, make_plan
 
 
+def _log(note: str) -> None:
+    import logging
+
+    logging.getLogger("beamcli").warning(note)
+
+
 class Summarizer:
     """A model, loaded once. The methods take an `Options`, or the search flags by name."""
 
@@ -27,9 +32,9 @@ class Summarizer:
         *,
         device: str = "cpu",
         threads: int | None = None,
-        on_note: Callable[[str], None] = logging.getLogger("beamcli").info,
+        on_note: Callable[[str], None] = _log,
     ) -> None:
-        """`on_note` is told of slow first-use work and of a change of engine."""
+        """`on_note` is told of slow first-use work and of a change of engine. By default they are logged."""
         self.model = load_model(os.fspath(model), engine, device, threads, on_note)
 
     def summarize(self, text: str | Document, options: Options | None = None, **flags: Any) -> Summary:

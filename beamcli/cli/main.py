@@ -11,6 +11,7 @@ import click
 
 from beamcli import __version__
 from beamcli.cli.batch import batch
+from beamcli.cli.cache import cache
 from beamcli.cli.compare import compare
 from beamcli.cli.explain import explain
 from beamcli.cli.messages import report
@@ -37,7 +38,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[summarize, compare, explain, reproduce, batch, read, samples],
+    commands=[summarize, compare, explain, reproduce, batch, read, samples, cache],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beamcli")

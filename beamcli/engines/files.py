@@ -66,10 +66,12 @@ def _has_weights(folder: Path) -> bool:
 
 
 def _download(name: str, note: Callable[[str], None]) -> Path:
-    from huggingface_hub import errors, hf_hub_download, snapshot_download
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url, snapshot_download
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
+        # A download would go on retrying for half a minute where there is no network; this asks once.
+        get_hf_file_metadata(hf_hub_url(name, "config.json"))
         # The config comes first, so that a model we cannot use is refused before its weights are fetched.
         folder = Path(hf_hub_download(name, "config.json")).parent
         read_config(folder, name)

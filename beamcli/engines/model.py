@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from beamcli.engines.tokenizer import Tokenizer
-from beamcli.search.engine import Engine
+from beamcli.search.engine import Engine, Source
+from beamcli.search.tree import Tree
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,3 +23,9 @@ class Model:
     engine: Engine
     tokenizer: Tokenizer
     conventions: Conventions
+
+    def encode(self, source: Source) -> Tree:
+        """Run the encoder. Any number of searches can share the result."""
+        # t5-small learnt to summarize from text in lower case, with a space before each full stop.
+        restyled = self.tokenizer.decode(source.tokens).lower().replace(". ", " . ")
+        return Tree(self.engine, source, self.conventions.start, self.tokenizer.encode(restyled))

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import CRITICAL
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,25 +11,27 @@ import torch
 import transformers
 from transformers.utils import logging
 
-from beamcli.engines import tokenizer
 from beamcli.engines.model import Conventions
+from beamcli.engines.tokenizer import Definition
+from beamcli.engines.tokenizer_export import define_tokenizer
 from beamcli.errors import ModelError
+
+_LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
 
 class Pretrained(NamedTuple):
     network: Any
-    tokenizer: str
+    tokenizer: Definition
     conventions: Conventions
 
 
 def load_pretrained(folder: Path, name: str) -> Pretrained:
-    local = {"local_files_only": True, "trust_remote_code": False}
     try:
         with _quiet():
             network, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                folder, dtype=torch.float32, output_loading_info=True, **local
+                folder, dtype=torch.float32, output_loading_info=True, **_LOCAL
             )
-            vocabulary = transformers.AutoTokenizer.from_pretrained(folder, **local)
+            tokenizer = define_tokenizer(load_tokenizer(folder), folder)
     except Exception as error:
         # Each file format's reader has errors of its own.
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
@@ -36,9 +39,12 @@ def load_pretrained(folder: Path, name: str) -> Pretrained:
     if report["missing_keys"]:
         # transformers would carry on with random numbers in their place.
         raise ModelError(f"{name} lacks weights such as {min(report['missing_keys'])}; save the whole model")
-    return Pretrained(
-        network.eval(), tokenizer.define(vocabulary.backend_tokenizer), _conventions(network, name)
-    )
+    return Pretrained(network.eval(), tokenizer, _conventions(network, name))
+
+
+def load_tokenizer(folder: Path) -> Any:
+    with _quiet():
+        return transformers.AutoTokenizer.from_pretrained(folder, **_LOCAL)
 
 
 def _conventions(network: Any, name: str) -> Conventions:
@@ -64,7 +70,7 @@ def _as_list(tokens: int | list[int] | None) -> list[int]:
 def _quiet() -> Iterator[None]:
     """Silence transformers, and leave it as it was for a program that uses it too."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(logging.CRITICAL)
+    logging.set_verbosity(CRITICAL)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -1,72 +1,106 @@
 """Text to token ids and back."""
 
-import json
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
 
-import tokenizers
+
+@dataclass(frozen=True, kw_only=True)
+class Definition:
+    """All that a `Tokenizer` is made from, as plain values."""
+
+    library: str  # which reads `model`: "sentencepiece", "tokenizers", or "transformers" for a path
+    model: bytes
+    size: int
+    controls: list[tuple[int, str]]  # end, padding, unknown and sentinel tokens, with their names
+    before: list[int]  # the control tokens that go around an input
+    after: list[int]
+
+
+class _Backend(Protocol):
+    def encode(self, text: str, /) -> list[int]: ...
+
+    def decode(self, tokens: list[int], /) -> str: ...
+
+
+class _TokenizersBackend:
+    def __init__(self, model: bytes) -> None:
+        import tokenizers
+
+        self._tokenizer = tokenizers.Tokenizer.from_buffer(model)
+        self._tokenizer.encode_special_tokens = True
+
+    def encode(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def decode(self, tokens: list[int]) -> str:
+        return str(self._tokenizer.decode(tokens))
+
+
+class _TransformersBackend:
+    """For the families whose tokenizers exist only as transformers' own code, such as Marian and ByT5."""
+
+    def __init__(self, folder: bytes) -> None:
+        from beamcli.engines.pretrained import load_tokenizer
+
+        self._tokenizer = load_tokenizer(Path(os.fsdecode(folder)))
+
+    def encode(self, text: str) -> list[int]:
+        return list(
+            self._tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        )
+
+    def decode(self, tokens: list[int]) -> str:
+        return str(self._tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
+
+
+def _open_backend(definition: Definition) -> _Backend:
+    if definition.library == "transformers":
+        return _TransformersBackend(definition.model)
+    if definition.library == "tokenizers":
+        return _TokenizersBackend(definition.model)
+    import sentencepiece
+
+    backend: _Backend = sentencepiece.SentencePieceProcessor(model_proto=definition.model)
+    return backend
 
 
 class Tokenizer:
-    def __init__(self, definition: str) -> None:
-        """`definition` comes from `define`."""
-        self._backend = tokenizers.Tokenizer.from_str(definition)
-        self._backend.encode_special_tokens = True
+    def __init__(self, definition: Definition) -> None:
+        self.size = definition.size
+        self._definition = definition
+        self._backend = _open_backend(definition)
+        self._controls = dict(definition.controls)
         self._surfaces: dict[int, str] = {}
 
     def encode(self, text: str) -> list[int]:
         """The ids of `text` alone. What looks like a control token in it is text."""
-        return list(self._backend.encode(text, add_special_tokens=False).ids)
+        return self._backend.encode(text)
 
     def encode_input(self, text: str) -> list[int]:
         """The same, between the control tokens that the model expects around its input."""
-        return list(self._backend.encode(text).ids)
+        return [*self._definition.before, *self.encode(text), *self._definition.after]
 
     def decode(self, tokens: Iterable[int]) -> str:
         """The text of `tokens`, without the control tokens."""
-        return str(self._backend.decode([token for token in tokens if not self.is_control(token)]))
+        return self._backend.decode([token for token in tokens if not self.is_control(token)])
 
     def piece(self, token: int) -> str:
         """The vocabulary's name for a token, with `▁` for a space."""
-        piece = self._backend.id_to_token(token)
-        if piece is None:
-            return f"<id {token}>"
-        return str(piece).strip() if self.is_control(token) else self.surface(token).replace(" ", "▁")
+        if self.is_control(token):
+            return self._controls.get(token, f"<id {token}>")
+        return self.surface(token).replace(" ", "▁")
 
     def surface(self, token: int) -> str:
         """The text that a token adds in the middle of a sequence, with its leading space."""
         if token not in self._surfaces:
-            # Decoders drop the space before the first token, so another goes ahead of it.
-            lead = self._lead
+            # Decoders drop the space before the first token, so a word goes ahead of it.
+            lead = self.encode("a")
             self._surfaces[token] = self.decode([*lead, token])[len(self.decode(lead)) :]
         return self._surfaces[token]
 
     def is_control(self, token: int) -> bool:
         """True for end, padding, unknown and sentinel tokens, and for ids that have no piece."""
         return token in self._controls or token >= self.size
-
-    @cached_property
-    def size(self) -> int:
-        return int(self._backend.get_vocab_size())
-
-    @cached_property
-    def _controls(self) -> frozenset[int]:
-        added = self._backend.get_added_tokens_decoder()
-        return frozenset(token for token, entry in added.items() if entry.special)
-
-    @cached_property
-    def _lead(self) -> Sequence[int]:
-        return self.encode("a")
-
-
-def define(backend: tokenizers.Tokenizer) -> str:
-    """A `Tokenizer`'s definition, from the one that transformers made."""
-    definition = json.loads(backend.to_str())
-    definition.update(truncation=None, padding=None)
-    if definition["model"]["type"] == "Unigram":
-        # A unigram model would find its own `</s>` in a document. No word holds a space, so the name gets one.
-        controls = {entry["content"]: entry for entry in definition["added_tokens"] if entry["special"]}
-        for entry in definition["model"]["vocab"]:
-            if entry[0] in controls:
-                controls[entry[0]]["content"] = entry[0] = f"{entry[0]} "
-    return json.dumps(definition)

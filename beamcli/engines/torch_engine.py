@@ -117,7 +117,7 @@ class TorchEngine:
         return self._mixed[1]
 
     def _attention_bias(self, encodings: list[_Encoding], longest: int) -> Tensor | None:
-        """Hides padding and applies each source's focus. transformers adds a four-dimensional mask as it is."""
+        """Hides padding and applies each focus. transformers adds a four-dimensional mask as it is."""
         if all(encoding.focus is None and encoding.length == longest for encoding in encodings):
             return None
         bias = torch.full(

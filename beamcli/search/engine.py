@@ -17,8 +17,6 @@ class Source:
     tokens: Sequence[int]
     # Added to the decoder's attention scores, one number a token: below 0 it looks there less.
     focus: NDArray[np.float32] | None = None
-    # The same text as the model might write it. This only improves the guesses at what to compute early.
-    paraphrase: Sequence[int] = ()
 
 
 class Node:

@@ -28,7 +28,7 @@ _Draft = tuple[list[Choice], int]  # likely next tokens, and the number of last 
 class Lookahead:
     def __init__(self, tree: Tree) -> None:
         self._known = tree.logits
-        self._source = [*tree.source.tokens, *tree.source.paraphrase]
+        self._source = tree.copyable
         self._places: dict[int, list[int]] = defaultdict(list)
         for place, token in enumerate(self._source[:-1]):
             self._places[token].append(place)

@@ -4,7 +4,6 @@ from beamcli.engines.model import Model
 from beamcli.search.driver import Job
 from beamcli.search.events import Labels
 from beamcli.search.loop import Search
-from beamcli.search.tree import Tree
 from beamcli.summary.plan import Plan
 
 
@@ -13,6 +12,5 @@ def start_jobs(plan: Plan, model: Model, *, traced: bool = False) -> list[Job]:
     jobs = []
     for index, passage in enumerate(plan.passages):
         labels = Labels(plan.document.id, index, model.tokenizer.piece) if traced else None
-        tree = Tree(model.engine, passage.source, model.conventions.start)
-        jobs.append(Job(tree, Search(passage.settings, labels)))
+        jobs.append(Job(model.encode(passage.source), Search(passage.settings, labels)))
     return jobs

@@ -17,6 +17,8 @@ Floats = NDArray[np.float32]
 _FREE_ROWS = 16
 _MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
 _LEAST_USED = 0.6
+# An idle thread waits this long for the next operator, then sleeps. The default starves a busy machine.
+_SPIN_MICROSECONDS = 200
 _MOST_LANES = 8  # about as many as one interpreter can keep busy
 
 
@@ -66,9 +68,7 @@ class _Session:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.set_denormal_as_zero", "1")
-        if name == "encoder":
-            # Its idle threads would otherwise spin on the cores that the decoder is about to need.
-            options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.intra_op.spin_duration_us", str(_SPIN_MICROSECONDS))
         self._session = onnxruntime.InferenceSession(prepared.graphs[name], options, ["CPUExecutionProvider"])
         names = [entry.name for entry in self._session.get_inputs()]
         self._weights = {name: prepared.weights[name] for name in names if name in prepared.weights}

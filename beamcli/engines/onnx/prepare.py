@@ -68,9 +68,10 @@ def _build(entry: Path, model: Path, name: str, note: Callable[[str], None]) -> 
         layout = {
             "weights": _write_weights(entry / store.WEIGHTS, weights),
             "conventions": asdict(conventions),
+            "tokenizer": {name: value for name, value in asdict(tokenizer).items() if name != "model"},
         }
         (entry / store.LAYOUT).write_text(json.dumps(layout), "utf-8")
-        (entry / store.TOKENIZER).write_text(tokenizer, "utf-8")
+        (entry / store.TOKENIZER).write_bytes(tokenizer.model)
         for graph, content in graphs.items():
             (entry / f"{graph}.onnx").write_bytes(content)
         files = list(entry.iterdir())

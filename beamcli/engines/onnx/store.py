@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beamcli.engines.model import Conventions
+from beamcli.engines.tokenizer import Definition
 
 # Raise this whenever the graphs or the files' layout change.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.bin"
-TOKENIZER = "tokenizer.json"
+TOKENIZER = "tokenizer.bin"
 LAYOUT = "layout.json"
 GRAPHS = ("encoder", "decoder")
 
@@ -32,7 +33,7 @@ _MODEL_FILES = ("*.json", "*.model", "*.safetensors", "pytorch_model*.bin")
 class Prepared:
     graphs: dict[str, bytes]
     weights: dict[str, NDArray[Any]]
-    tokenizer: str
+    tokenizer: Definition
     conventions: Conventions
 
 
@@ -52,6 +53,17 @@ def entry_for(model: Path) -> Path:
 def entries() -> Iterator[Path]:
     """Every folder that we have made in the cache, whole or not, and nothing else that is there."""
     yield from sorted(path for path in cache_folder().glob("prepared-????????-v*") if path.is_dir())
+
+
+def describe(entry: Path) -> tuple[str, int]:
+    """The name of an entry's model, and its bytes on disk."""
+    try:
+        name = json.loads((entry / MANIFEST).read_bytes())["name"]
+    except (OSError, ValueError, LookupError, TypeError):
+        name = "an unfinished or damaged preparation"
+    if not entry.name.endswith(f"-v{GRAPH_VERSION}"):
+        name += ", for another version of beamcli"
+    return name, sum(path.stat().st_size for path in entry.iterdir())
 
 
 def open_entry(model: Path) -> Prepared | None:
@@ -118,6 +130,6 @@ def _read(entry: Path) -> Prepared:
     return Prepared(
         graphs={name: (entry / f"{name}.onnx").read_bytes() for name in GRAPHS},
         weights={name: np.ndarray(buffer=mapped, **place) for name, place in layout["weights"].items()},
-        tokenizer=(entry / TOKENIZER).read_text("utf-8"),
+        tokenizer=Definition(model=(entry / TOKENIZER).read_bytes(), **layout["tokenizer"]),
         conventions=Conventions(**layout["conventions"]),
     )

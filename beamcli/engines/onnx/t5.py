@@ -84,7 +84,7 @@ class _Stack:
         return self.add_projection(x, hidden, dense.wo)
 
     def _relu_feed_forward(self, x: Value, normed: _Normed, dense: Any) -> Value:
-        """Leaves out the neurons that no token fires, which add exactly zero: four in five, in the decoder."""
+        """Leaves out the neurons that no token fires (four in five, in the decoder): they add exactly 0."""
         graph, hidden = self.graph, self.project(normed, dense.wi)
         peaks = graph("Relu", graph("ReduceMax", hidden, graph.constant([1]), keepdims=0))
         firing = graph.reshape(graph("NonZero", peaks), -1)
