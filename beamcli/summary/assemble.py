@@ -8,7 +8,7 @@ from beamcli.documents import Document
 from beamcli.engines.model import Model
 from beamcli.results import Citation, PassageSummary, Source, Span, Summary
 from beamcli.search.loop import Beam, Search
-from beamcli.summary.joining import TOLERANCE, choose_sentences
+from beamcli.summary.joining import choose_sentences, miss
 from beamcli.summary.plan import Passage, Plan
 from beamcli.summary.sentences import count_words, split_sentences
 from beamcli.summary.writing import Sentence, write
@@ -29,7 +29,9 @@ def assemble(plan: Plan, searches: Sequence[Search], model: Model) -> Summary:
             summaries.append(_summary(plan, beams, finishes))
         else:
             summaries.append(_answer(plan, beams[0], finishes[0], model))
-    best, *others = summaries
+    if plan.words and len(searches) == 1:
+        summaries.sort(key=lambda summary: miss(count_words(summary.summary), plan.words or 0))
+    best, *others = summaries[: plan.options.n_best]
     return replace(best, alternatives=tuple(others)) if plan.options.n_best > 1 else best
 
 
@@ -82,7 +84,7 @@ def _summary(plan: Plan, beams: Sequence[Beam], finishes: Sequence[str]) -> Summ
     )
     text = " ".join(citation.sentence for citation in citations)
     length, wanted = count_words(text), plan.options.words
-    if wanted and abs(length - wanted) > TOLERANCE * wanted:
+    if wanted and miss(length, wanted):
         warnings.append(f"whole sentences came to {length} words, not the {wanted} wanted")
     summary = Summary(
         id=plan.document.id,

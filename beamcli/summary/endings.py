@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from beamcli.summary.english import LEADING_WORDS, TITLES
+from beamcli.summary.english import CLAUSE_OPENERS, LEADING_WORDS, TITLES
 from beamcli.summary.excerpt import Excerpt
 from beamcli.summary.sentences import CLOSERS, STOPS, is_abbreviation, last_word
 
@@ -17,10 +17,11 @@ _QUOTATION_END = re.compile(r"""(?:\w"|(?:^| )'\w.*\w')$""")
 
 
 class Length(NamedTuple):
-    """In words. Past `enough`, the next full stop is the last."""
+    """In words. Past `enough`, the next full stop is the last. Past `most`, no new clause may begin."""
 
     fewest: int
     enough: int | None
+    most: int | None = None
 
 
 class State(NamedTuple):
@@ -57,12 +58,21 @@ class WholeSentences:
         if state.must_end:
             return "the summary is long enough"
         added = self._text(token) or ""
+        if self._length.most and state.words >= self._length.most and self._opens_clause(state, added):
+            return f"would start a clause after {self._length.most} words"
         if added[-1:].isalnum():
             return None
         if not state.tail[-1:].isalnum() and _STUTTER.search(state.tail[-_LONGEST_STUTTER:] + added):
             return "would pile up punctuation"
         mark = added.strip()
         return self._why_no_stop(state.tail, mark) if mark and mark in STOPS else None
+
+    @staticmethod
+    def _opens_clause(state: State, added: str) -> bool:
+        is_apart = added.startswith(" ") or state.tail.endswith(" ")
+        return added.strip() in CLAUSE_OPENERS and (
+            is_apart or (added == "," and not state.tail[-1].isdigit())
+        )
 
     def _why_no_stop(self, tail: str, mark: str) -> str | None:
         last = tail.rsplit(maxsplit=2)[-2:]

@@ -27,6 +27,9 @@ FUNCTION_WORDS = (
         " most much many only very too just now yet again whether though said says"
     )
 )
+CLAUSE_OPENERS = _words(
+    ", ; - – — ( but which who while whereas after because when where although despite by"
+)
 NEGATIONS = _words("not never no")
 # What follows the apostrophe in a contraction.
 CLITICS = _words("s t d m re ve ll")

@@ -175,7 +175,8 @@ def _closed(text: str, sentences: Sequence[Span]) -> Iterator[str]:
     """The sentences, with a full stop on any that would otherwise run into the next."""
     for (start, end), (following, _) in pairwise([*sentences, (len(text), len(text))]):
         goes_on = following - end <= 1 and text[following : following + 1].islower()
-        yield text[start:end] + "." * (text[end - 1].isalnum() and not goes_on)
+        sentence = text[start:end]
+        yield sentence + "." * (sentence.rstrip("'\"’”")[-1:].isalnum() and not goes_on)
 
 
 def _is_title(sentence: str) -> bool:

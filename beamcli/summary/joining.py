@@ -1,32 +1,37 @@
 """Chooses among the sentences that the model wrote, to reach a length without saying anything twice."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from beamcli.summary.coverage import Centroid, Cover
+from beamcli.summary.coverage import Centroid, Counts, Cover
 from beamcli.summary.ranking import worth_of
+from beamcli.summary.repeats import runs_of
 from beamcli.summary.sentences import count_words
 from beamcli.summary.writing import Sentence
 
 # As shares of the length wanted.
-TOLERANCE = 0.15
+_TOLERANCE = 0.15
 _ENOUGH, _NEARLY_ENOUGH, _TOO_MANY = 0.98, 0.88, 1.12
-_REPEATED_RUN = 4
-_WORD = re.compile(r"[^\W_]+")
+# With more sentences than this, their lengths do not decide whether a total can be reached.
+_FEW_OFFERS = 24
 
 
 class _Offer(NamedTuple):
     passage: int
     sentence: Sentence
     words: int
-    runs: set[tuple[str, ...]]
+    runs: list[tuple[str, ...]]
     needs_previous: bool
 
     @property
     def is_doubtful(self) -> bool:
         """The sentences of a passage may be pages apart, so a stitch between them is often false."""
         return len(self.sentence.sources) > 1
+
+
+def miss(length: int, wanted: int) -> float:
+    """By how many words a length is outside the tolerance."""
+    return max(0.0, abs(length - wanted) - _TOLERANCE * wanted)
 
 
 def choose_sentences(
@@ -38,43 +43,66 @@ def choose_sentences(
             number,
             sentence,
             count_words(sentence.text),
-            _runs(sentence.text),
+            runs_of(sentence.text),
             place > 0 and sentence.refers_back,
         )
         for number, passage in enumerate(passages)
         for place, sentence in enumerate(passage)
     ]
-    cover = Cover(centroid, centroid.count(offer.sentence.text for offer in offers))
-    worth = [worth_of(offer.sentence.text, offer.words) for offer in offers]
-    chosen: set[int] = set()
-    said: set[tuple[str, ...]] = set()
-    total = 0
-    while total < words * _ENOUGH:
-        ready = {
-            index: offer
-            for index, offer in enumerate(offers)
-            if index not in chosen
-            and said.isdisjoint(offer.runs)
-            and (not offer.needs_previous or index - 1 in chosen)
-            and (not offer.is_doubtful or total < words * _NEARLY_ENOUGH)
-        }
-        values = cover.gains() * worth
-        if fitting := [index for index, offer in ready.items() if total + offer.words <= words * _TOO_MANY]:
-            best = max(fitting, key=lambda index: (not offers[index].is_doubtful, values[index]))
-        elif ready and (not chosen or total + min(offer.words for offer in ready.values()) / 2 < words):
-            best = min(ready, key=lambda index: offers[index].words)
-        else:
-            break
-        chosen.add(best)
-        cover.add(best)
-        said |= offers[best].runs
-        total += offers[best].words
+    counts = centroid.count(offer.sentence.text for offer in offers)
+
+    def miss_of(choice: set[int]) -> float:
+        return miss(sum(offers[index].words for index in choice), words)
+
+    chosen = _fill(offers, centroid, counts, words, None)
+    if miss_of(chosen) and len(offers) <= _FEW_OFFERS:
+        firsts = [index for index, offer in enumerate(offers) if not offer.needs_previous]
+        chosen = min(
+            [chosen, *(_fill(offers, centroid, counts, words, first) for first in firsts)], key=miss_of
+        )
     kept: list[list[Sentence]] = [[] for _ in passages]
     for index in sorted(chosen):
         kept[offers[index].passage].append(offers[index].sentence)
     return kept
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = _WORD.findall(text.lower())
-    return {tuple(words[at : at + _REPEATED_RUN]) for at in range(max(1, len(words) - _REPEATED_RUN + 1))}
+def _fill(
+    offers: Sequence[_Offer], centroid: Centroid, counts: Counts, words: int, first: int | None
+) -> set[int]:
+    """Take the most valuable sentence that fits, again and again."""
+    cover = Cover(centroid, counts)
+    worth = [worth_of(offer.sentence.text, offer.words) for offer in offers]
+    remaining = dict(enumerate(offers))
+    chosen: set[int] = set()
+    total = 0
+    while total < words * _ENOUGH:
+        ready = [
+            index
+            for index, offer in remaining.items()
+            if (not offer.needs_previous or index - 1 in chosen)
+            and (not offer.is_doubtful or total < words * _NEARLY_ENOUGH)
+        ]
+        values = cover.gains() * worth
+        if first is not None and not chosen:
+            best = first
+        elif fitting := [index for index in ready if total + offers[index].words <= words * _TOO_MANY]:
+            best = max(fitting, key=lambda index: (not offers[index].is_doubtful, values[index]))
+        elif ready and (not chosen or total + min(offers[index].words for index in ready) / 2 < words):
+            best = min(ready, key=lambda index: offers[index].words)
+        else:
+            break
+        said = set(remaining.pop(best).runs)
+        if not _echoes_at_joins(offers, chosen, best):
+            chosen.add(best)
+            cover.add(best)
+            total += offers[best].words
+            remaining = {index: offer for index, offer in remaining.items() if said.isdisjoint(offer.runs)}
+    return chosen
+
+
+def _echoes_at_joins(offers: Sequence[_Offer], chosen: set[int], index: int) -> bool:
+    """Whether one more sentence would bring an echo that none holds alone, where two of them meet."""
+    order = sorted({*chosen, index})
+    runs = runs_of(" ".join(offers[at].sentence.text for at in order))
+    within = sum(len(offers[at].runs) - len(set(offers[at].runs)) for at in order)
+    return len(runs) - len(set(runs)) > within

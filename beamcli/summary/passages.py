@@ -9,8 +9,8 @@ from beamcli.summary.ranking import rank_sentences
 # The model writes about this much, whatever it reads.
 WORDS_A_PASSAGE = 40
 # It writes more than is wanted, so that there are sentences to choose from.
-SURPLUS = 1.25
-_READ_FOR_EACH_WRITTEN = 1.8
+SURPLUS = 1.4
+_READ_FOR_EACH_WRITTEN = 1.7
 
 
 def choose_passages(sentences: Sequence[str], centroid: Centroid, words: int) -> list[list[int]]:

@@ -1,5 +1,6 @@
 """Decides which searches a document needs."""
 
+import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -31,6 +32,7 @@ _MOST_CHARACTERS_A_PROSE_TOKEN = 8
 # Pressed for more words than this from one pass, a small model rambles.
 _ONE_PASS_WORDS = 60
 _FEWEST_WORDS, _FEWEST_NEWS_WORDS, _ENOUGH_WORDS = 28, 38, 70
+_NEARLY = 0.88
 _MOST_OF_A_PASSAGE = 0.75
 # A word takes a token or two, and the search needs room to finish its sentence.
 _TOKENS_FOR_A_WORD = 3
@@ -104,6 +106,8 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
     centroid = Centroid(texts)
     words = options.words or default_words(body_words)
     if whole:
+        # Any of the final beams may be the one that comes nearest to the length.
+        whole = replace(whole, settings=replace(whole.settings, wanted=None))
         return Plan(document, options, (whole,), words=words, centroid=centroid)
     groups = choose_passages(texts, centroid, words)
     passages = []
@@ -134,7 +138,7 @@ def _one_pass(
         return None
     is_news = reads_as_news(text)
     if options.words:
-        length = Length(options.words, round(options.words * SURPLUS))
+        length = Length(math.ceil(options.words * _NEARLY), math.ceil(options.words * _NEARLY), options.words)
     else:
         length = Length(min(_FEWEST_NEWS_WORDS if is_news else _FEWEST_WORDS, words // 4), _ENOUGH_WORDS)
     excerpt = Excerpt(text, sentences, vocabulary_of(model.tokenizer))
@@ -151,7 +155,7 @@ def _guarded(text: str, excerpt: Excerpt, length: Length, options: Options, mode
     if options.max_length:
         length = length._replace(fewest=min(length.fewest, options.max_length // _TOKENS_FOR_A_WORD))
     if options.min_length:
-        length = length._replace(enough=None)
+        length = Length(length.fewest, enough=None)
     guards: list[Guard[Any]] = [
         WholeSentences(excerpt, ends, length),
         Grounding(excerpt, options.prompt, ends),

@@ -7,31 +7,33 @@ import numpy as np
 
 from beamcli.summary.coverage import Centroid, Cover, Numbers
 from beamcli.summary.english import FUNCTION_WORDS, LEADING_WORDS
+from beamcli.summary.repeats import runs_of
 from beamcli.summary.sentences import CLOSERS, STOPS
 
 _SHORTEST_PROSE = 7
 # Shorter sentences count as this long, or their gain for each word would favour scraps.
 _SHORT_SENTENCE = 10
-_SPEECH = re.compile(r"""["'‘“]|.*(?:["'’”]$|[,?!]["'’”] )""")
+_SPEECH = re.compile(r"""["'‘“]|.*(?:["'’”]$|[,?!]["'’”] |\b(?:I|[Yy]ou)\b)""")
 _OPERATOR = re.compile("[=<>|‖\u2200-\u22ff]")
-_SPEECH_WORTH = 0.6
+_SPEECH_WORTH = 0.35
 
 
 def rank_sentences(sentences: Sequence[str], centroid: Centroid) -> Iterator[int]:
-    """Each index once, but for copies of a sentence. Headings, table rows and scraps come last."""
+    """Each index once, but for near copies. Headings, table rows and scraps come last."""
     lengths = centroid.own.lengths
     worth = np.fromiter(map(worth_of, sentences, lengths), float, len(sentences))
     cover = Cover(centroid, centroid.own)
     is_open = lengths >= _SHORTEST_PROSE
     passed_over = np.flatnonzero(~is_open).tolist()
-    seen: set[str] = set()
+    seen: set[tuple[str, ...]] = set()
     while is_open.any():
         for index in _best_first(np.where(is_open, cover.gains() * worth, -np.inf), int(is_open.sum())):
             is_open[index] = False
-            if sentences[index] in seen:
+            runs = runs_of(sentences[index])
+            if 2 * len(seen.intersection(runs)) > len(set(runs)):
                 continue
-            seen.add(sentences[index])
             if _is_prose(sentences[index]):
+                seen.update(runs)
                 cover.add(index)
                 yield index
                 break

@@ -11,6 +11,7 @@ from beamcli.summary.vocabulary import Vocabulary
 _JOINERS = "-'.,:/"
 # Denied "compensation", a model writes "compensate", so words that agree this far are struck alike.
 _SAME_STEM = 6
+_ECHO = 4
 _WORD = re.compile(rf"{LETTER}+(?:[{_JOINERS}]{LETTER}+)*|[^\W_]")
 
 
@@ -37,7 +38,7 @@ class NoRepeat:
         rest_of_name: Callable[[str], Sequence[str]] = lambda word: (),
     ) -> None:
         self._length = length
-        self._source_words = frozenset(_WORD.findall(source.lower()))
+        self._source_words = frozenset(_words_of(source))
         self._text = vocabulary.text
         self._ahead = cache(lambda word: (word, *rest_of_name(word))[:length])
         self._with_word: dict[tuple[tuple[str, ...], str], State] = {}
@@ -83,11 +84,22 @@ class NoRepeat:
         return banned
 
 
+def runs_of(text: str) -> list[tuple[str, ...]]:
+    """Every run of words long enough that a second one is an echo. A shorter text is one run."""
+    words = _words_of(text)
+    return [tuple(words[at : at + _ECHO]) for at in range(max(1, len(words) - _ECHO + 1))]
+
+
+def _words_of(text: str) -> list[str]:
+    """The words as repeats are counted: "21-year-old" and "3.5" are one each."""
+    return _WORD.findall(text.lower())
+
+
 @lru_cache(maxsize=4096)
 def _split(text: str) -> tuple[tuple[str, ...], str]:
     """The words that `text` completes, and the one that it leaves open."""
     text = text.lower()
-    words = tuple(_WORD.findall(text))
+    words = tuple(_words_of(text))
     if words and text.endswith(words[-1]):
         return words[:-1], words[-1]
     if words and text[-1] in _JOINERS and text[:-1].endswith(words[-1]):

@@ -14,10 +14,10 @@ LONGEST_SENTENCE = 600
 
 _BREAK = re.compile(
     rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s)"
-    r"|(?<=[a-z]{2}\.)(?=[A-Z][a-z]* [a-z]))"  # the space was lost, as in text copied from a web page
+    r"|(?<=[a-z]{2}\.)\"?(?=[A-Z][a-z]* [a-z]))"  # the space was lost, as in text copied from a web page
 )
 # A caption or a headline that lost its line break: "...in the garden The first lady said".
-_RUN_ON = re.compile(r" (?=(?:The|He|She|It|They|We|This|But|However,) [a-z])")
+_RUN_ON = re.compile(r" (?=(?:The|He|She|It|They|We|This|But|However,) [a-z\d])")
 _NEXT_WORD = re.compile(r"[^\w\n]{0,6}(\w{0,20})")
 _LAST_WORD = re.compile(r"[\w.'’]*$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
@@ -65,8 +65,9 @@ def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
     if found[0] == "\n":
         return True
     if found[0] == " ":
-        word = last_word(text, found.start())
-        return word.isalpha() and word not in LEADING_WORDS and text.endswith(word, start, found.start())
+        end = found.start() - text.endswith(("'", '"', "’", "”"), start, found.start())
+        word = last_word(text, end)
+        return word.isalpha() and word not in LEADING_WORDS and text.endswith(word, start, end)
     next_word = _NEXT_WORD.match(text, found.end())
     following = next_word[1] if next_word else ""
     goes_on = following[:1].islower()

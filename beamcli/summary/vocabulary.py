@@ -25,7 +25,7 @@ _COMMON_PIECES = 3000
 _SHORT_WORD_PIECES = 8000
 # An inflection may come in several pieces: "jail", "e", "d".
 SUFFIX_PIECES = ("s", "e", "es", "d", "ed", "ing")
-_SUFFIX = re.compile(r"(?:(?<=[sxz])|(?<=[cs]h))es$|(?<![sxzy])s$|(?<=e)d$|(?<![ey])ed$|(?<!e)ing$")
+_INFLECTED = re.compile(r"(.{3,}(?:[sxz]|[cs]h))es|(.{3,}[^sxzy])s|(.{3,}[^ey])ed|(.{3,}[^e])ing")
 _CACHED = 1 << 16
 
 
@@ -95,11 +95,15 @@ class Vocabulary:
             return False
         lower = self._place(word)
         if lower is None:
-            stem = _SUFFIX.sub("", word)
-            is_inflected = 3 < len(stem) < len(word) and stem not in FUNCTION_WORDS and self._place(stem)
-            return bool(is_inflected) and self.is_ordinary(stem) and self._place(word.capitalize()) is None
+            return self._is_inflected(word) and self._place(word.capitalize()) is None
         capitalized = self._place(word.capitalize())
         return (capitalized is None or lower < capitalized) and (len(word) > 3 or lower < _SHORT_WORD_PIECES)
+
+    def _is_inflected(self, word: str) -> bool:
+        found = _INFLECTED.fullmatch(word)
+        stems = [*(found.groups() if found else ()), word[:-1] if word.endswith("ed") else None]
+        whole = [stem for stem in stems if stem and len(stem) > 3 and self._place(stem) is not None]
+        return any(stem not in FUNCTION_WORDS and self.is_ordinary(stem) for stem in whole)
 
     def _place_of(self, word: str) -> int | None:
         """The id of the piece that is this whole word, if there is one."""

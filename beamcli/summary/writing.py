@@ -59,14 +59,19 @@ def _breaks_before(word: Word, group: Sequence[Word], excerpt: Excerpt) -> bool:
     if last.is_word or not ends_sentence(text := _as_written(group)):
         return False
     if not text.rstrip(CLOSERS + " ").endswith(tuple(STOPS)):
-        return word.spaced and _opens_after_quotation(word, last, excerpt)
+        is_apart = word.spaced or (last.key == '"' and word.form.istitle())
+        return is_apart and _opens_after_quotation(word, last, excerpt)
+    if last.key == "." and last.spaced:
+        return True
     if word.follows(last):
         assert last.place is not None
         return excerpt.ends_sentence(last.place)
-    if last.spaced or not word.spaced:
-        return last.spaced
+    if not word.spaced:
+        return False
     if last.place is not None and excerpt.ends_sentence(last.place):
         return True
+    if last.place is not None and text[-2:-1] in ("?", "!"):  # "Why?" he asked
+        return word.place is not None and excerpt.units[word.place].opens
     return not (last.key == "." and is_abbreviation(last_word(text, len(text) - 1)))
 
 
@@ -94,7 +99,7 @@ def _as_written(words: Sequence[Word]) -> str:
 
 
 def _sentence(words: Sequence[Word], excerpt: Excerpt, is_whole: bool) -> Sentence:
-    words = _without_label(words, excerpt)
+    words = _without_stutter(_without_label(words, excerpt))
     content = [word for word in words if is_content(word.key)]
     placed = [word.place for word in content if word.place is not None]
     restored = [_restore(words, index, excerpt) for index in range(len(words))]
@@ -117,6 +122,20 @@ def _without_label(words: Sequence[Word], excerpt: Excerpt) -> Sequence[Word]:
         if is_label and any(later.is_word for later in words[index:]):
             return words[index + 1 :]
     return words
+
+
+def _without_stutter(words: Sequence[Word]) -> list[Word]:
+    """Write "deceive, deceive" as one word, unless the source doubles it too."""
+    kept: list[Word] = []
+    for word in words:
+        has_comma = len(kept) > 1 and kept[-1].key == ","
+        earlier = kept[-1 - has_comma :]
+        is_copied = all(second.follows(first) for first, second in pairwise([*earlier, word]))
+        if kept and word.key.isalpha() and word.spaced and earlier[0].key == word.key and not is_copied:
+            del kept[len(kept) - has_comma :]
+        else:
+            kept.append(word)
+    return kept
 
 
 def _restore(words: Sequence[Word], index: int, excerpt: Excerpt) -> Word:

@@ -1,6 +1,6 @@
 import pytest
 
-from beamcli.engines.tokenizer import Tokenizer
+from beamcli.engines.tokenizer import Definition, Tokenizer
 from beamcli.summary.excerpt import Excerpt
 from beamcli.summary.sentences import split_sentences
 from beamcli.summary.vocabulary import vocabulary_of
@@ -26,7 +26,15 @@ def byte_vocabulary():
     backend = ByteLevelBPETokenizer()
     corpus = ["The mayor says that the train to the city will run. " * 3, "It is new and it costs less. " * 3]
     backend.train_from_iterator(corpus, vocab_size=400, special_tokens=["<s>", "</s>"], show_progress=False)
-    return vocabulary_of(Tokenizer(backend.to_str()))
+    definition = Definition(
+        library="tokenizers",
+        model=backend.to_str().encode(),
+        size=backend.get_vocab_size(),
+        controls=[(0, "<s>"), (1, "</s>")],
+        before=[0],
+        after=[1],
+    )
+    return vocabulary_of(Tokenizer(definition))
 
 
 @pytest.fixture(scope="session")

@@ -44,8 +44,8 @@ def test_every_word_was_decoded_by_the_model(summary, summarizer):
 
 
 def test_passages_do_not_repeat_each_other(summary):
-    sentences = [citation.sentence.lower().strip(".").split() for citation in summary.citations]
-    runs = [tuple(words[at : at + 4]) for words in sentences for at in range(len(words) - 3)]
+    words = summary.summary.lower().replace(".", "").split()
+    runs = [tuple(words[at : at + 4]) for at in range(len(words) - 3)]
     assert len(set(runs)) == len(runs)
 
 

@@ -50,6 +50,8 @@ def written(excerpt_of, vocabulary):
             "The dam broke. Roads are shut.",
         ),
         ("Call merge_sort(xs) to sort.", "merge_sort(xs) sorts .", "merge_sort(xs) sorts."),
+        ("They trick, deceive or bully.", "they trick, trick, deceive .", "They trick, deceive."),
+        ('"Go away!" the old man said.', '"go away!" he said .', '"Go away!" he said.'),
         ("SNOW IS DUE IN VERMONT.", "snow is due in vermont .", "SNOW IS DUE IN VERMONT."),
         (
             "Rain Floods Town Centre.\nThe floods closed a school.",
