@@ -1,6 +1,7 @@
 """Runs any encoder-decoder model that transformers loads, on any device that torch has."""
 
 import copy
+import weakref
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ class _Encoding:
     output: Any  # the encoder's, for a batch of one
     focus: Tensor | None
     cross: KeysAndValues | None = None  # made by the first pass of the decoder
+    mixed: tuple[object, KeysAndValues] | None = None
 
     @property
     def length(self) -> int:
@@ -51,8 +53,9 @@ class TorchEngine:
             reason = str(error).splitlines()[0]
             raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
         self._device = device
+        # ProphetNet builds its own mask, and only from ones and zeros.
+        self._takes_focus = network.config.model_type != "prophetnet"
         self.documents_at_once = 4 if device == "cpu" else 8
-        self._mixed: tuple[list[_Encoding], KeysAndValues] = ([], [])
 
     def lanes(self) -> Sequence["TorchEngine"]:
         return [self]
@@ -90,7 +93,7 @@ class TorchEngine:
         )
         output = self._network(
             encoder_outputs=encoded,
-            attention_mask=self._attention_bias(encodings, longest),
+            attention_mask=self._attention_mask(encodings, longest),
             decoder_input_ids=torch.tensor([[node.token] for node in nodes], device=self._device),
             cache=cache,
             use_cache=True,
@@ -110,16 +113,19 @@ class TorchEngine:
         if len(set(encodings)) == 1:
             shape = (len(encodings), -1, -1, -1)
             return [(keys.expand(shape), values.expand(shape)) for keys, values in caches[0]]
-        if self._mixed[0] != encodings:
+        # The first source keeps the copies for the next pass, so that they go when it does.
+        holder, layout = encodings[0], [weakref.ref(encoding) for encoding in encodings]
+        if holder.mixed is None or holder.mixed[0] != layout:
             longest = max(encoding.length for encoding in encodings)
             layers = [zip(*layer, strict=True) for layer in zip(*caches, strict=True)]
-            self._mixed = encodings, [(_stack(k, longest), _stack(v, longest)) for k, v in layers]
-        return self._mixed[1]
+            holder.mixed = layout, [(_stack(k, longest), _stack(v, longest)) for k, v in layers]
+        return holder.mixed[1]
 
-    def _attention_bias(self, encodings: list[_Encoding], longest: int) -> Tensor | None:
+    def _attention_mask(self, encodings: list[_Encoding], longest: int) -> Tensor:
         """Hides padding and applies each focus. transformers adds a four-dimensional mask as it is."""
-        if all(encoding.focus is None and encoding.length == longest for encoding in encodings):
-            return None
+        if not self._takes_focus or all(encoding.focus is None for encoding in encodings):
+            lengths = torch.tensor([[encoding.length] for encoding in encodings], device=self._device)
+            return (torch.arange(longest, device=self._device) < lengths).long()
         bias = torch.full(
             (len(encodings), 1, 1, longest), torch.finfo(torch.float32).min, device=self._device
         )

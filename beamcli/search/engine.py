@@ -34,7 +34,7 @@ class Node:
 
 
 class Engine(Protocol):
-    """A model and its caches. One thread uses an engine at a time."""
+    """A model and its caches. All state is in the nodes, so threads may share it for separate sources."""
 
     name: str
     # Extending one source by this many nodes costs about the same as by one.

@@ -3,9 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from threading import Condition, Lock, current_thread
+from threading import Condition, current_thread
 from typing import Any, Generic, TypeVar
-from weakref import WeakKeyDictionary
 
 from beamcli.search.engine import Engine
 
@@ -14,8 +13,6 @@ Result = TypeVar("Result")
 
 # How long an item waits for a second one before it is given every thread.
 _COMPANY_SECONDS = 0.02
-# Two streams on one model meet at its engines, and an engine serves one thread at a time.
-_TURNS: WeakKeyDictionary[Engine, Lock] = WeakKeyDictionary()
 
 
 class _Stopped(BaseException):
@@ -84,12 +81,11 @@ class Lanes(Generic[Item, Result]):
 
 
 class _Stoppable:
-    """An engine whose calls take their turn, and fail once the work is no longer wanted."""
+    """An engine whose calls fail once the work is no longer wanted."""
 
     def __init__(self, engine: Engine, stopped: Callable[[], bool]) -> None:
         self._engine = engine
         self._stopped = stopped
-        self._turn = _TURNS.setdefault(engine, Lock())
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._engine, name)
@@ -101,7 +97,6 @@ class _Stoppable:
         return self._call(self._engine.extend, arguments)
 
     def _call(self, method: Callable[..., Any], arguments: Sequence[Any]) -> Any:
-        with self._turn:
-            if self._stopped():
-                raise _Stopped
-            return method(*arguments)
+        if self._stopped():
+            raise _Stopped
+        return method(*arguments)

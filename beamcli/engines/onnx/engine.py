@@ -79,8 +79,6 @@ class _Session:
 
 
 class OnnxEngine:
-    """All state is in the nodes, so threads may share an engine for separate sources."""
-
     name = "onnx"
     free_rows = _FREE_ROWS
     documents_at_once = 1  # guesses fill a pass as well as other documents would
