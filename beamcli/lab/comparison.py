@@ -78,12 +78,14 @@ def compare_settings(summarizer: Summarizer, text: str | Document, grid: Sequenc
     groups: dict[str, int] = {}
     for plan, searches in zip(plans, run_together(plans, summarizer.model), strict=True):
         result = assemble(plan, searches, summarizer.model)
+        chosen = zip(searches, _tokens(result), strict=False)
+        log_probs = [search.log_probs[tuple(tokens)] for search, tokens in chosen]
         rows.append(
             Row(
                 options=plan.options,
                 result=result,
                 group=groups.setdefault(result.summary, len(groups) + 1),
-                log_prob=sum(search.log_prob for search in searches) if searches else None,
+                log_prob=sum(log_probs) if searches else None,
                 parted=_parting(rows[0].result, result) if rows else None,
                 steps=sum(search.steps for search in searches),
                 seconds=sum(search.seconds for search in searches),

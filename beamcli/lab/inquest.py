@@ -33,21 +33,23 @@ class Inquest:
         """`plan` has one passage, which `search` has read to the end."""
         self._plan = replace(plan, options=replace(plan.options, n_best=plan.options.width))
         self._model, self._tree, self._search, self._passage = model, tree, search, passage
-        self._settings = search.settings
-        self._finals = search.results()
-        self._printed = self._print(search)
+        self._settings = plan.passages[0].settings
+        # Under --words the winner is the result of the best length, which need not have the best score.
+        winning = next(iter(self._print(search)))
+        self._printed = self._print(search.with_every_result())
+        self._finals = sorted(search.beams, key=lambda beam: beam.tokens != winning)
         self._winner = self._finals[0]
         # Every beam that held a slot: the latest first, and of those the best.
         self._history = [beam for kept in reversed(search.kept) for beam in kept]
 
     def explain_winner(self) -> Explanation:
-        return self._report(self._printed[0], self._final(self._winner))
+        return self._report(self._printed[self._winner.tokens], self._final(self._winner))
 
     def explain(self, expected: str) -> Explanation:
         # The clean-up can drop whole sentences, so a printed summary is looked up before it is spelt.
         for same in (str, fold):
-            for beam, printed in zip(self._finals, self._printed, strict=True):
-                if same(expected) in (same(printed), same(self._decode(beam.tokens))):
+            for beam in self._finals:
+                if same(expected) in (same(self._printed[beam.tokens]), same(self._decode(beam.tokens))):
                     return self._report(expected, self._final(beam))
         words, unfinished = read_ending(expected)
         if len(self._model.tokenizer.encode(words)) > MAX_TEXT_TOKENS:
@@ -62,7 +64,9 @@ class Inquest:
         if beam is self._winner:
             return {**facts, "verdict": "winner"}
         facts["differences"] = self._differences(beam.tokens)
-        return {**facts, "verdict": "finished_lower", "model_prefers": False, "error_type": "model"}
+        prefers = self._rank(beam) > self._rank(self._winner)
+        error = "length" if prefers else "model"
+        return {**facts, "verdict": "finished_lower", "model_prefers": prefers, "error_type": error}
 
     def _finished(self, speller: Speller) -> Facts:
         if final := next((beam for beam in self._finals if speller.is_spelt_by(beam.tokens)), None):
@@ -132,10 +136,10 @@ class Inquest:
         """Whose fault it is that `tokens` did not win."""
 
         def found(search: Search) -> bool:
-            best = search.results()[0].tokens
+            best, printed = next(iter(self._print(search).items()))
             if unfinished:
                 return speller.covers(best) and self._beats_winner(best)
-            return speller.is_spelt_by(best) or speller.is_same(self._as_shown(self._print(search)[0]))
+            return speller.is_spelt_by(best) or speller.is_same(self._as_shown(printed))
 
         prefers = self._beats_winner(tokens)
         error: ErrorType = "search" if prefers else "model"
@@ -152,7 +156,7 @@ class Inquest:
         explanation = Explanation(
             id=self._plan.document.id,
             text=text,
-            winner=self._printed[0],
+            winner=self._printed[self._winner.tokens],
             winner_score=self._winner.score,
             winner_rank_score=self._rank(self._winner),
             winner_pieces=self._pieces(self._winner.tokens),
@@ -208,10 +212,11 @@ class Inquest:
         known = (character for character in set(text) if character in self._plan.document.text)
         return text.translate({ord(character): stand_in(character) or character for character in known})
 
-    def _print(self, search: Search) -> list[str]:
-        """Each of a search's results, as `summarize` prints it."""
+    def _print(self, search: Search) -> dict[Tokens, str]:
+        """A search's results, as `summarize` orders and prints them."""
         best = assemble(self._plan, [search], self._model)
-        return [" ".join(summary.summary.split()) for summary in (best, *(best.alternatives or ()))]
+        summaries = (best, *(best.alternatives or ()))
+        return {tuple(summary.token_ids or ()): " ".join(summary.summary.split()) for summary in summaries}
 
     def _described(self, beam: Beam) -> ScoredText:
         return ScoredText(

@@ -1,6 +1,7 @@
-"""The searches that `explain` runs: each is the ordinary one, watched or started in its own way."""
+"""The searches that the lab runs: each is the ordinary one, watched or started in its own way."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,11 +15,27 @@ MAX_TRIED_WIDTH = 32
 _WAVES = (range(1, 5), range(5, 9), range(9, 17), range(17, MAX_TRIED_WIDTH + 1))
 
 
-class RecordedSearch(Search):
-    """Runs to the very end, and remembers the beams that each step kept."""
+class FullSearch(Search):
+    """Takes every step that its trace would show, and gives the results that `summarize` would read."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(replace(settings, wanted=None))
+        self.wanted = settings.wanted
+
+    def results(self) -> list[Beam]:
+        return super().results()[: self.wanted]
+
+    def with_every_result(self) -> Search:
+        other = copy(self)
+        other.wanted = None
+        return other
+
+
+class RecordedSearch(FullSearch):
+    """Remembers the beams that each step kept."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
         self.kept = [list(self.beams)]  # indexed by step
 
     def step(self, likeliest: Likeliest) -> Step | None:
@@ -48,7 +65,7 @@ def smallest_width(
 ) -> int | None:
     """Every width is tried in turn, since a wider search can lose what a narrower one finds."""
     for widths in _WAVES:
-        searches = [_HuntingSearch(replace(settings, width=width, wanted=1), on_course) for width in widths]
+        searches = [_HuntingSearch(replace(settings, width=width), on_course) for width in widths]
         run([Job(tree, search) for search in searches])
         for search in searches:
             if not search.lost and found(search):

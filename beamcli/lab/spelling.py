@@ -100,14 +100,19 @@ class Speller:
             grow([(tree, tokens) for _, tokens in rivals if tokens not in tree.logits])
             for score, tokens in rivals:
                 if self._is_end(place):
-                    endings = [(end,) for end in ends] or [()]
+                    endings: list[Tokens] = [(end,) for end in ends] or [()]
                     complete += [(score + log_prob(tree, tokens, end), tokens + end) for end in endings]
                 for move, after in self._moves[place]:
                     if after in self._viable:
-                        waiting.setdefault(after, []).append(
-                            (score + log_prob(tree, tokens, move), tokens + move)
-                        )
+                        # Or the model would put quotes round every word that it finds strange.
+                        fine = HOPELESS * self._quotes_added(place, move, after)
+                        gain = log_prob(tree, tokens, move) - fine
+                        waiting.setdefault(after, []).append((score + gain, tokens + move))
         return max(complete)
+
+    def _quotes_added(self, place: _Place, move: Tokens, after: _Place) -> bool:
+        written = fold("".join(map(self._tokenizer.surface, move)))
+        return len(move) == 1 and len(written) > len(self._goal[place.offset : after.offset].strip())
 
     def _is_end(self, place: _Place) -> bool:
         rest = len(self._goal) - place.offset

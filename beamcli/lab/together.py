@@ -1,15 +1,15 @@
 """Runs several plans of one document on shared encodings."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 from time import perf_counter
 
 from beamcli.engines.model import Model
 from beamcli.lab.pieces import log_prob
+from beamcli.lab.searches import FullSearch
 from beamcli.search.driver import Job, run
 from beamcli.search.engine import Source
 from beamcli.search.events import Step
-from beamcli.search.loop import Likeliest, Search, Settings, Tokens
+from beamcli.search.loop import Likeliest, Settings, Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.plan import Plan
 
@@ -17,14 +17,14 @@ from beamcli.summary.plan import Plan
 _BEAMS_AT_ONCE = 512
 
 
-class MeasuredSearch(Search):
-    """A search that takes every step that its trace would show, and knows what it cost."""
+class MeasuredSearch(FullSearch):
+    """A search that knows what it cost."""
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(replace(settings, wanted=None))
+        super().__init__(settings)
         self.extended = 0
         self.seconds = 0.0
-        self.log_prob = 0.0  # of its best result, at temperature 1 and with no decay
+        self.log_probs: dict[Tokens, float] = {}  # has its results, at temperature 1 and with no decay
 
     def step(self, likeliest: Likeliest) -> Step | None:
         self.extended += len(self.live)
@@ -63,14 +63,16 @@ def _run_timed(tree: Tree, searches: list[MeasuredSearch]) -> None:
 
 
 def _score_plainly(tree: Tree, searches: list[MeasuredSearch]) -> None:
-    bests = [(search, search.results()[0]) for search in searches]
-    known: dict[Tokens, float] = {
-        best.tokens: best.score
-        for search, best in bests
+    known = {
+        beam.tokens: beam.score
+        for search in searches
         if search.settings.temperature == 1 and not search.settings.decay
+        for beam in search.results()
     }
-    for search, best in bests:
-        if best.tokens not in known:
-            forced = search.settings.forced
-            known[best.tokens] = log_prob(tree, forced, best.tokens[len(forced) :])
-        search.log_prob = known[best.tokens]
+    for search in searches:
+        forced = search.settings.forced
+        for beam in search.results():
+            if beam.tokens not in known:
+                known[beam.tokens] = log_prob(tree, forced, beam.tokens[len(forced) :])
+                tree.keep_only_after([])
+        search.log_probs = known

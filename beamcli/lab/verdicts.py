@@ -115,6 +115,8 @@ def _blame(found: Explanation) -> Iterator[str]:
                 yield f"No width up to {MAX_TRIED_WIDTH} finds {sought}."
         case "guard":
             yield f"The model prefers {it} to the winner{scores}, but the guard stops it at any width."
+        case "length" if found.place:
+            yield f"The model prefers {it}, but the winner is nearer to the length that --words asks for."
         case "length" if found.model_prefers:
             yield f"The model prefers {it} to the winner{scores}, but it is longer than --max-length."
 

@@ -59,9 +59,8 @@ def _pieces(found: Explanation) -> Table:
         shown = stretch.theirs[: len(stretch.ours) + _MOST_UNMATCHED]
         for ours, theirs in zip_longest(stretch.ours, shown):
             step = Text(str(ours.step) if ours else "", FAINT)
-            table.add_row(
-                step, mark, *_cells(ours, style), *((" ", *_cells(theirs, PLAIN)) if beside else ())
-            )
+            winners = [Text(" "), *_cells(theirs, PLAIN)] if beside else []
+            table.add_row(step, mark, *_cells(ours, style), *winners)
             if ours and ours.step in lost_at:
                 table.add_row("", "✗", lost_at[ours.step], style=STRUCK + STRONG)
         if hidden := stretch.theirs[len(shown) :]:

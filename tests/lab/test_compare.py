@@ -35,6 +35,15 @@ def test_guarded_rows_are_what_summarize_gives_on_one_encoding(summarizer, reque
     assert len(encoded) == len(alone[0].passages or [text])
 
 
+@pytest.mark.parametrize("document", ["story", "long_text"])
+def test_a_row_chosen_for_its_length_has_its_own_log_prob(summarizer, request, document):
+    text = request.getfixturevalue(document)
+    (row,) = beamcli.compare(summarizer, text, beam=4, words=20)
+    alone = summarizer.summarize(text, words=20)
+    assert_same(row.result, alone)
+    assert row.log_prob == pytest.approx(sum(part.score for part in alone.passages or [alone]), abs=1e-3)
+
+
 def test_log_prob_is_the_score_without_temperature_or_decay(summarizer, story):
     (hot,) = beamcli.compare(summarizer, story, raw=True, beam=1, temperature=4, decay=True)
     plain = summarizer.summarize(story, raw=True, beam=1)

@@ -71,7 +71,9 @@ def test_a_news_articles_own_summary_is_the_winner(explain, summarizer, news, ra
         assert found.score == near(summary.score)
 
 
-@pytest.mark.parametrize("flags", [{}, {"max_length": 45}, {"raw": True, "temperature": 3, "decay": True}])
+@pytest.mark.parametrize(
+    "flags", [{}, {"max_length": 5}, {"words": 20}, {"raw": True, "temperature": 3, "decay": True}]
+)
 def test_the_printed_summary_is_the_winner(explain, summarizer, story, flags):
     summary = summarizer.summarize(story, **flags)
     found = explain(summary.summary, **flags)
@@ -134,6 +136,12 @@ def test_restored_characters_are_spelt_as_the_model_saw_them(explain, summarizer
     spelt = summarizer.model.tokenizer.decode(found.token_ids).lower().rstrip(" .")
     assert spelt == 'lukasz fabianski said that "nobody trains harder"'
     assert explain("Łukasz Fabiański kept goal.", NAMES, raw=True).character == "Ł"
+
+
+def test_no_quotation_marks_are_invented_for_a_strange_word(explain, summarizer):
+    found = explain("The spacecraft deliberately internationally.", max_length=20)
+    spelt = summarizer.model.tokenizer.decode(found.token_ids).lower().replace(" .", ".")
+    assert spelt == "the spacecraft deliberately internationally."
 
 
 def test_a_guard_that_blocks_the_text_is_named(explain, raw):
