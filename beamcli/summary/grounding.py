@@ -3,6 +3,8 @@
 import re
 from collections.abc import Set
 from functools import cache
+from itertools import takewhile
+from operator import eq
 
 from beamcli.summary.english import BEFORE_A_MONTH, CLITICS, FUNCTION_WORDS
 from beamcli.summary.excerpt import JOINERS, NUMBER_SIGNS, UNIT, WORD, Excerpt
@@ -13,6 +15,8 @@ State = tuple[str, str]
 
 _OPENING = "."
 _APOSTROPHE = "'"
+_SAME_START = 3
+_LONG_WORD = 6
 _UNFINISHED = re.compile(rf"{WORD}(?:(?<=\d)[.,:])?$")
 
 
@@ -105,9 +109,10 @@ class Grounding:
         is_named = unit != key and before != _OPENING and key not in FUNCTION_WORDS
         if is_named or key in self._prompt_words or (key == "may" and before in BEFORE_A_MONTH):
             return False
-        # A rare piece that begins a word of the source is that word cut short.
-        is_cut_short = any(word != key + "s" for word in self._excerpt.completions(key))
-        return self._vocabulary.is_ordinary(key) and (self._vocabulary.is_common(key) or not is_cut_short)
+        if not self._vocabulary.is_ordinary(key):
+            return False
+        similar = self._excerpt.completions(key[:_SAME_START])
+        return self._vocabulary.is_common(key) or not any(_is_mangled(key, word) for word in similar)
 
     def _context(self, before: str, key: str) -> str:
         if key in JOINERS:
@@ -116,3 +121,15 @@ class Grounding:
             return _OPENING
         matters = self._excerpt.is_fact(key) or key in BEFORE_A_MONTH or key in (_APOSTROPHE, "may")
         return key if matters else ""
+
+
+def _is_mangled(word: str, original: str) -> bool:
+    """Whether a word is the original cut short, or differs from it by one letter before its ending."""
+    if original.startswith(word):
+        return original != word + "s"
+    start, end = _shared_start(word, original), _shared_start(word[::-1], original[::-1])
+    return len(word) >= _LONG_WORD and end > 0 and start + end >= max(len(word), len(original)) - 1
+
+
+def _shared_start(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))

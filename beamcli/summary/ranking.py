@@ -14,7 +14,7 @@ _SHORTEST_PROSE = 7
 # Shorter sentences count as this long, or their gain for each word would favour scraps.
 _SHORT_SENTENCE = 10
 _SPEECH = re.compile(r"""["'‘“]|.*(?:["'’”]$|[,?!]["'’”] |\b(?:I|[Yy]ou)\b)""")
-_OPERATOR = re.compile("[=<>|‖\u2200-\u22ff]")
+_OPERATOR = re.compile(r"[=<>|‖\u2200-\u22ff]|\b\w\(")
 _SPEECH_WORTH = 0.35
 
 

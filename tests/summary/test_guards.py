@@ -9,7 +9,7 @@ from beamcli.summary.repeats import NoRepeat
 SOURCE = (
     "Captain Steven Gerrard scored 12 goals for Aston Villa on March 5. The club paid £3.5 million for Frank"
     " Lampard, who won 2-1 at Wembley. President Barack Obama may watch. Fans were accused of seeking"
-    " compensation from the New York Yankees. It lost 4 billion in April."
+    " compensation from the New York Yankees. Its defense lost 4 billion in April."
 )
 
 
@@ -52,6 +52,7 @@ def test_source_words_and_ordinary_words_are_allowed(grounding, first_strike, te
         "it paid $3.5 million .",
         "it paid £3.5 billion .",
         "it paid £3 .",
+        "its defence lost .",
         "the document says so .",
     ],
 )
