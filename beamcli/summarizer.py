@@ -1,5 +1,6 @@
 """The library's front door."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -15,11 +16,7 @@ from beamcli.summary.jobs import start_jobs
 from beamcli.summary.many import summarize_many
 from beamcli.summary.plan import Plan, make_plan
 
-
-def _log(note: str) -> None:
-    import logging
-
-    logging.getLogger("beamcli").warning(note)
+_LOGGER = logging.getLogger("beamcli")
 
 
 class Summarizer:
@@ -32,7 +29,7 @@ class Summarizer:
         *,
         device: str = "cpu",
         threads: int | None = None,
-        on_note: Callable[[str], None] = _log,
+        on_note: Callable[[str], None] = _LOGGER.warning,
     ) -> None:
         """`on_note` is told of slow first-use work and of a change of engine. By default they are logged."""
         self.model = load_model(os.fspath(model), engine, device, threads, on_note)

@@ -47,6 +47,8 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    # Imports make many objects and no garbage, and the collector's default pace slows the start.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -1,6 +1,7 @@
 """Chooses an engine for a model, and loads it."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,6 @@ def _suits_onnx(config: dict[str, Any]) -> bool:
 
 
 def _load_onnx(folder: Path, name: str, threads: int, note: Callable[[str], None]) -> Model:
-    from beamcli.engines.onnx.engine import OnnxEngine
     from beamcli.engines.onnx.store import open_entry
 
     prepared = open_entry(folder)
@@ -61,7 +61,12 @@ def _load_onnx(folder: Path, name: str, threads: int, note: Callable[[str], None
         from beamcli.engines.onnx.prepare import prepare
 
         prepared = prepare(folder, name, note)
-    return Model(name, OnnxEngine(prepared, threads), Tokenizer(prepared.tokenizer), prepared.conventions)
+    # The tokenizer takes about as long to load as ONNX Runtime does, and needs no interpreter meanwhile.
+    with ThreadPoolExecutor(1) as background:
+        tokenizer = background.submit(Tokenizer, prepared.tokenizer)
+        from beamcli.engines.onnx.engine import OnnxEngine
+
+        return Model(name, OnnxEngine(prepared, threads), tokenizer.result(), prepared.conventions)
 
 
 def _load_torch(folder: Path, name: str, device: str, threads: int | None) -> Model:
