@@ -44,7 +44,6 @@ class _Row(NamedTuple):
 
 class TorchEngine:
     name = "torch"
-    free_rows = 1
 
     def __init__(self, network: Any, device: str) -> None:
         try:
@@ -56,6 +55,9 @@ class TorchEngine:
         # ProphetNet builds its own mask, and only from ones and zeros.
         self._takes_focus = network.config.model_type != "prophetnet"
         self.documents_at_once = 4 if device == "cpu" else 8
+
+    def free_rows(self, sources: int) -> int:
+        return 1
 
     def lanes(self) -> Sequence["TorchEngine"]:
         return [self]

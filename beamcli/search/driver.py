@@ -32,7 +32,8 @@ def drive(jobs: Sequence[Job]) -> Iterator[Step]:
             if job.search.live:
                 break
             del waiting[0]
-        wanted = [_next_prefixes(tree, searches[tree], lookaheads[tree]) for tree in searches]
+        active = len({job.tree for job, _ in waiting if job.search.live})
+        wanted = [_next_prefixes(tree, searches[tree], lookaheads[tree], active) for tree in searches]
         grow([pair for pairs in wanted for pair in pairs])
 
 
@@ -54,10 +55,12 @@ def _advance(job: Job) -> Iterator[Step]:
             yield event
 
 
-def _next_prefixes(tree: Tree, searches: list[Search], lookahead: Lookahead) -> list[tuple[Tree, Tokens]]:
+def _next_prefixes(
+    tree: Tree, searches: list[Search], lookahead: Lookahead, active: int
+) -> list[tuple[Tree, Tokens]]:
     live = [beam.tokens for search in searches for beam in search.live]
     needed = list(dict.fromkeys(prefix for prefix in live if prefix not in tree.logits))
-    spare = -len(needed) % tree.engine.free_rows
+    spare = -len(needed) % tree.engine.free_rows(active) if needed else 0
     guessed = lookahead.guess(searches, spare) if spare else []
     tree.keep_only_after(live)
     return [(tree, prefix) for prefix in needed + guessed]

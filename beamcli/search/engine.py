@@ -37,10 +37,11 @@ class Engine(Protocol):
     """A model and its caches. All state is in the nodes, so threads may share it for separate sources."""
 
     name: str
-    # Extending one source by this many nodes costs about the same as by one.
-    free_rows: int
     # How many documents are worth decoding in the same calls.
     documents_at_once: int
+
+    def free_rows(self, sources: int) -> int:
+        """How many nodes each of a call's sources can take, at little more than the cost of one."""
 
     def encode(self, source: Source) -> Node:
         """The root of a source's output, from which the decoder's start token is the first extension."""

@@ -1,5 +1,6 @@
 """Keeps each of an engine's lanes busy, on a thread of its own."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -62,7 +63,9 @@ class Lanes(Generic[Item, Result]):
             if not self._waiting:
                 return
             lane = self._free.pop()
-            group = [self._waiting.popleft() for _ in range(min(len(self._waiting), lane.documents_at_once))]
+            # Only its share of what is waiting, so that the lanes run out of work together.
+            share = math.ceil(len(self._waiting) * lane.documents_at_once / self.capacity)
+            group = [self._waiting.popleft() for _ in range(share)]
             self._running += 1
             self._changed.notify_all()
         try:

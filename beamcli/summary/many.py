@@ -19,7 +19,7 @@ Item = str | Document | Failure
 Result = Summary | Failure
 
 # While one lane is on a long document, the others may get this many rounds ahead of it.
-_ROUNDS_AHEAD = 12
+_ROUNDS_AHEAD = 4
 
 
 def summarize_many(items: Iterable[Item], options: Options, model: Model) -> Iterator[Result]:

@@ -46,7 +46,7 @@ def test_a_retrained_folder_is_not_served_stale_even_with_its_old_dates(folder, 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "deleted"])
 def test_a_damaged_file_is_rebuilt(folder, private_cache, damage):
     score, _ = use(folder)
-    for name in ("weights.bin", "decoder.onnx", "manifest.json"):
+    for name in ("weights.bin", "decoder1.onnx", "manifest.json"):
         (path,) = private_cache.glob(f"*/{name}")
         content = path.read_bytes()
         path.unlink()

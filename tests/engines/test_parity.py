@@ -115,7 +115,9 @@ def test_the_engines_agree_on_each_kind_of_t5(save_tiny_t5, tmp_path, private_ca
 
 
 def assert_same_together_as_alone(summarizer, text):
-    passages = [summarizer.plan(text[:size], raw=True, max_length=16).passages[0] for size in (900, 40, 350)]
+    passages = [
+        summarizer.plan(text[:size], raw=True, max_length=16).passages[0] for size in (900, 40, 350, 120, 600)
+    ]
 
     def results(group):
         jobs = [Job(summarizer.model.encode(passage.source), Search(passage.settings)) for passage in group]

@@ -22,7 +22,7 @@ LABELS = Labels("document", 0, str)
 class TableEngine:
     def __init__(self, logits_after, free_rows=1):
         self.logits_after = logits_after
-        self.free_rows = free_rows
+        self.free_rows = lambda sources: free_rows
         self.passes = 0
         self.held = set()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 Value = str  # a tensor's name in the graph
@@ -27,8 +27,9 @@ class Graph:
         self._inputs: dict[str, ValueInfoProto] = {}
         self._constants: dict[str, TensorProto] = {}
 
-    def input(self, name: str, rank: int) -> Value:
-        self._inputs[name] = helper.make_tensor_value_info(name, TensorProto.FLOAT, [None] * rank)
+    def input(self, name: str, rank: int, dtype: DTypeLike = np.float32) -> Value:
+        kind = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
+        self._inputs[name] = helper.make_tensor_value_info(name, kind, [None] * rank)
         return name
 
     def weight(self, name: str, array: NDArray[Any]) -> Value:

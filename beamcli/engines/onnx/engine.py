@@ -1,6 +1,6 @@
 """Runs the prepared graphs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,55 +8,16 @@ import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from beamcli.engines.onnx.store import Prepared
+from beamcli.engines.onnx.cache import Cache, Floats
+from beamcli.engines.onnx.store import MOST_SOURCES, Prepared
 from beamcli.search.engine import Node, Source
 from beamcli.search.logits import Logits
 
-Floats = NDArray[np.float32]
-
-_FREE_ROWS = 16
+_REGISTER_ROWS = 16  # a pass costs by the vector register, however few rows are in it
 _MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
-_LEAST_USED = 0.6
 # An idle thread waits this long for the next operator, then sleeps. The default starves a busy machine.
 _SPIN_MICROSECONDS = 200
 _MOST_LANES = 8  # about as many as one interpreter can keep busy
-
-
-class _Cache:
-    """One source's keys and values, and those of its output's nodes.
-
-    The nodes form a tree, with a row each. A mask shows a node only its ancestors, so no beam is ever copied.
-    """
-
-    def __init__(self, source: list[Floats], focus: Floats) -> None:
-        self.source = {f"source{index}": array for index, array in enumerate(source)} | {"focus": focus}
-        heads, _, size = source[0].shape
-        self.past: list[Floats] = [np.empty((1, heads, 0, size), np.float32)] * len(source)
-        self.rows = np.empty(0, np.intp)  # the serial number of each row's node, ascending
-        self.paths: dict[
-            Node, NDArray[np.intp]
-        ] = {}  # of unreleased nodes: their ancestors' numbers, and own
-        self._made = 0
-
-    def add(self, nodes: list[Node]) -> None:
-        """Number the nodes whose rows the next pass will append."""
-        numbers = np.arange(self._made, self._made + len(nodes))
-        self._made += len(nodes)
-        for node, number in zip(nodes, numbers[:, None], strict=True):
-            self.paths[node] = (
-                np.concatenate((self.paths[node.parent], number)) if node.parent in self.paths else number
-            )
-        self.rows = np.concatenate((self.rows, numbers))
-
-    def compact(self) -> None:
-        """Drop the rows that no node can see any more, once they are worth a copy."""
-        if len(self.paths) and len(self.rows) > _FREE_ROWS:
-            seen = np.zeros(self._made, bool)
-            seen[np.concatenate(list(self.paths.values()))] = True
-            kept = seen[self.rows].nonzero()[0]
-            if len(kept) < _LEAST_USED * len(self.rows):
-                self.rows = self.rows[kept]
-                self.past = [past.take(kept, axis=2) for past in self.past]
 
 
 class _Session:
@@ -80,16 +41,17 @@ class _Session:
 
 class OnnxEngine:
     name = "onnx"
-    free_rows = _FREE_ROWS
-    documents_at_once = 1  # guesses fill a pass as well as other documents would
+    documents_at_once = MOST_SOURCES
 
     def __init__(self, prepared: Prepared, threads: int) -> None:
         onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores ORT_DISABLE_TELEMETRY
         self._prepared = prepared
         self._threads = threads
-        self._encoder = _Session(prepared, "encoder", threads)
-        self._decoder = _Session(prepared, "decoder", threads)
+        self._sessions = {graph: _Session(prepared, graph, threads) for graph in ("encoder", "decoder1")}
         self._lanes: list[OnnxEngine] = []
+
+    def free_rows(self, sources: int) -> int:
+        return _REGISTER_ROWS if sources == 1 else 2 * _REGISTER_ROWS // min(sources, MOST_SOURCES)
 
     def lanes(self) -> Sequence["OnnxEngine"]:
         if not self._lanes:
@@ -102,50 +64,51 @@ class OnnxEngine:
         by_offset = self._positions("encoder_positions", np.arange(1 - length, length))
         biases = np.ascontiguousarray(sliding_window_view(by_offset, length, axis=1)[:, ::-1])
         feeds = {f"bias{head}": bias for head, bias in enumerate(biases)}
-        encoded = self._encoder.run(feeds | {"embeddings": self._embed(source.tokens)})
+        encoded = self._run("encoder", feeds | {"embeddings": self._embed(source.tokens)})
         focus = np.zeros(length, np.float32) if source.focus is None else source.focus
-        return Node(cache=_Cache(encoded, focus))
+        return Node(cache=Cache(encoded, focus))
 
     def extend(self, nodes: Sequence[Node]) -> list[Logits]:
-        groups: dict[_Cache, list[Node]] = {}
+        groups: dict[Cache, list[Node]] = {}
         for node in nodes:
             assert node.parent is not None
             node.cache = node.parent.cache
             groups.setdefault(node.cache, []).append(node)
-        logits: dict[Node, Logits] = {}
-        for cache, group in groups.items():
+        for cache in groups:
             cache.compact()
-            for start in range(0, len(group), _MOST_ROWS):
-                part = group[start : start + _MOST_ROWS]
-                logits.update(zip(part, self._decode(cache, part), strict=True))
+        logits: dict[Node, Logits] = {}
+        for parts in _passes(groups):
+            logits.update(self._decode(parts))
         return [logits[node] for node in nodes]
 
     def release(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             del node.cache.paths[node]
 
-    def _decode(self, cache: _Cache, nodes: list[Node]) -> list[Logits]:
-        cache.add(nodes)
-        feeds = {f"past{index}": past for index, past in enumerate(cache.past)}
-        feeds.update(
-            cache.source,
-            bias=self._bias(cache, nodes),
-            embeddings=self._embed([node.token for node in nodes]),
-        )
-        logits, highest, tokens, *cache.past = self._decoder.run(feeds)
-        return [
-            Logits(row, zip(*ranked, strict=True))
-            for row, *ranked in zip(logits, tokens.tolist(), highest.tolist(), strict=True)
-        ]
+    def _decode(self, parts: dict[Cache, list[Node]]) -> Iterator[tuple[Node, Logits]]:
+        nodes = [node for part in parts.values() for node in part]
+        feeds: dict[str, Any] = {"embeddings": self._embed([node.token for node in nodes])}
+        if len(parts) > 1:
+            feeds["counts"] = np.array([len(part) for part in parts.values()], np.int64)
+        for source, (cache, part) in enumerate(parts.items()):
+            cache.add(part)
+            feeds |= {f"{source}.bias": self._bias(cache, part), f"{source}.focus": cache.focus}
+            feeds |= {f"{source}.past{index}": array for index, array in enumerate(cache.past)}
+            feeds |= {f"{source}.source{index}": array for index, array in enumerate(cache.source)}
+        logits, highest, tokens, *present = self._run(f"decoder{len(parts)}", feeds)
+        for cache in parts:
+            cache.past, present = present[: len(cache.past)], present[len(cache.past) :]
+        for node, row, *ranked in zip(nodes, logits, tokens.tolist(), highest.tolist(), strict=True):
+            yield node, Logits(row, zip(*ranked, strict=True))
 
-    def _bias(self, cache: _Cache, nodes: list[Node]) -> Floats:
+    def _run(self, graph: str, feeds: dict[str, Any]) -> list[Floats]:
+        if graph not in self._sessions:
+            self._sessions[graph] = _Session(self._prepared, graph, self._threads)
+        return self._sessions[graph].run(feeds)
+
+    def _bias(self, cache: Cache, nodes: list[Node]) -> Floats:
         """[1, heads, nodes, rows]: by distance for a node's ancestors and itself, else minus infinity."""
-        paths = [cache.paths[node] for node in nodes]
-        ancestors, lengths = np.concatenate(paths), np.array([len(path) for path in paths])
-        offsets = np.arange(1, len(ancestors) + 1) - lengths.cumsum().repeat(lengths)
-        places = (np.arange(len(nodes)) * len(cache.rows)).repeat(lengths) + cache.rows.searchsorted(
-            ancestors
-        )
+        places, offsets = cache.visible_from(nodes)
         visible = self._positions("decoder_positions", offsets)
         bias = np.full((len(visible), len(nodes) * len(cache.rows)), -np.inf, np.float32)
         bias[:, places] = visible
@@ -159,3 +122,17 @@ class OnnxEngine:
         """Each head's bias for keys at these offsets from their queries."""
         biases: Floats = self._prepared.weights[table]
         return biases.take(offsets + biases.shape[1] // 2, axis=1, mode="clip")
+
+
+def _passes(groups: dict[Cache, list[Node]]) -> Iterator[dict[Cache, list[Node]]]:
+    """The nodes in order, as many at a time as a graph takes."""
+    parts: dict[Cache, list[Node]] = {}
+    for cache, group in groups.items():
+        for start in range(0, len(group), _MOST_ROWS):
+            part = group[start : start + _MOST_ROWS]
+            if len(parts) == MOST_SOURCES or sum(map(len, parts.values())) + len(part) > _MOST_ROWS:
+                yield parts
+                parts = {}
+            parts[cache] = part
+    if parts:
+        yield parts

@@ -16,8 +16,6 @@ from beamcli.engines.onnx import store
 from beamcli.errors import ModelError
 
 _ALIGNMENT = 64  # a cache line
-# Written in whole huge pages, the file is cached in them, and is then mapped and streamed faster.
-_HUGE_PAGE = 2 << 20
 
 
 def prepare(model: Path, name: str, note: Callable[[str], None]) -> store.Prepared:
@@ -94,18 +92,9 @@ def _flush(path: Path) -> None:
 
 def _write_weights(path: Path, weights: dict[str, NDArray[Any]]) -> dict[str, Any]:
     places = {}
-    pending = bytearray()
     with path.open("wb") as file:
         for name, array in weights.items():
-            pending += bytes(-len(pending) % _ALIGNMENT)
-            places[name] = {
-                "offset": file.tell() + len(pending),
-                "shape": array.shape,
-                "dtype": array.dtype.str,
-            }
-            pending += np.ascontiguousarray(array).data
-            whole = len(pending) - len(pending) % _HUGE_PAGE
-            file.write(pending[:whole])
-            del pending[:whole]
-        file.write(pending)
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            places[name] = {"offset": file.tell(), "shape": array.shape, "dtype": array.dtype.str}
+            file.write(np.ascontiguousarray(array).data)
     return places

@@ -17,13 +17,14 @@ from beamcli.engines.model import Conventions
 from beamcli.engines.tokenizer import Definition
 
 # Raise this whenever the graphs or the files' layout change.
-GRAPH_VERSION = 3
+GRAPH_VERSION = 4
+# There is a decoder graph for each number of sources in a pass, up to this.
+MOST_SOURCES = 4
 
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.bin"
 TOKENIZER = "tokenizer.bin"
 LAYOUT = "layout.json"
-GRAPHS = ("encoder", "decoder")
 
 # What transformers reads from a model's folder; a trainer's optimizer state and logs are not among them.
 _MODEL_FILES = ("*.json", "*.model", "*.safetensors", "pytorch_model*.bin")
@@ -125,10 +126,8 @@ def _read(entry: Path) -> Prepared:
     layout = json.loads((entry / LAYOUT).read_bytes())
     with (entry / WEIGHTS).open("rb") as file:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    with suppress(AttributeError, OSError):  # only Linux takes this hint, and only some builds of it
-        mapped.madvise(mmap.MADV_HUGEPAGE)
     return Prepared(
-        graphs={name: (entry / f"{name}.onnx").read_bytes() for name in GRAPHS},
+        graphs={path.stem: path.read_bytes() for path in entry.glob("*.onnx")},
         weights={name: np.ndarray(buffer=mapped, **place) for name, place in layout["weights"].items()},
         tokenizer=Definition(model=(entry / TOKENIZER).read_bytes(), **layout["tokenizer"]),
         conventions=Conventions(**layout["conventions"]),

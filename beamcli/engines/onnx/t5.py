@@ -1,4 +1,4 @@
-"""T5's arithmetic, as an encoder graph and a decoder graph, from a model that transformers has loaded.
+"""T5's arithmetic, as encoder and decoder graphs, from a model that transformers has loaded.
 
 Shapes: S source tokens, R new nodes, N cached nodes, D model width, H heads of size E, V vocabulary.
 
@@ -8,12 +8,14 @@ and up to 16 nodes cost the decoder one read of them.
 """
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from beamcli.engines.onnx.builder import Graph, Value, Weights
+from beamcli.engines.onnx.store import MOST_SOURCES
 
 # How many of each node's likeliest tokens the graph ranks, on all threads. NumPy ranks more on demand.
 _RANKED = 8
@@ -33,7 +35,9 @@ def convert(network: Any) -> tuple[dict[str, bytes], Weights]:
         "encoder_positions": _position_table(network.encoder, network.config),
         "decoder_positions": _position_table(network.decoder, network.config),
     }
-    graphs = {"encoder": _Encoder(network, weights).build(), "decoder": _Decoder(network, weights).build()}
+    graphs = {"encoder": _Encoder(network, weights).build()}
+    for sources in range(1, MOST_SOURCES + 1):
+        graphs[f"decoder{sources}"] = _Decoder(network, weights, sources).build()
     return graphs, weights
 
 
@@ -127,50 +131,67 @@ class _Encoder(_Stack):
 
 
 class _Decoder(_Stack):
-    """From the embeddings of R new nodes to their next tokens, and to a cache that holds them too.
+    """From the embeddings of R new nodes, source after source, to their next tokens.
 
-    The outputs are logits [R, V], the highest of them, those tokens, and each layer's [1, H, N + R, E] twice.
+    The sources share the weights' products and attend apart. The outputs are logits [R, V], the highest of
+    them, those tokens, and for each source each layer's keys and values [1, H, N + its nodes, E].
     """
+
+    def __init__(self, network: Any, weights: Weights, sources: int) -> None:
+        super().__init__(network, weights)
+        self._sources = range(sources)
+        self._present: list[list[Value]] = [[] for _ in self._sources]
 
     def build(self) -> bytes:
         graph = self.graph
         x = graph("Transpose", graph.input("embeddings", 2))
-        bias = graph.input("bias", 4)  # [1, H, R, N + R]: positions, and minus infinity for all but ancestors
-        focus = graph.input("focus", 1)  # [S]
-        present: list[Value] = []
         for index, block in enumerate(self.network.decoder.block):
-            x = self._attend_to_ancestors(x, block.layer[0], self._cached("past", index, 4), bias, present)
-            x = self._attend_to_source(x, block.layer[1], self._cached("source", index, 3), focus)
+            x = self._attend_to_ancestors(x, block.layer[0], index)
+            x = self._attend_to_source(x, block.layer[1], index)
             x = self.feed_forward(x, block.layer[2])
         logits = self._logits(x)
-        return graph.serialize(
-            [logits, *graph.several(2, "TopK", logits, graph.constant([_RANKED])), *present]
-        )
+        ranked = graph.several(2, "TopK", logits, graph.constant([_RANKED]))
+        return graph.serialize([logits, *ranked, *chain.from_iterable(self._present)])
+
+    def _by_source(self, nodes: Value, axis: int, attend: Callable[[int, Value], Value]) -> Value:
+        graph = self.graph
+        if len(self._sources) == 1:
+            return attend(0, nodes)
+        counts = graph.input("counts", 1, np.int64)
+        parts = graph.several(len(self._sources), "Split", nodes, counts, axis=axis)
+        return graph("Concat", *map(attend, self._sources, parts), axis=axis)
 
     def _cached(self, name: str, layer: int, rank: int) -> list[Value]:
         return [self.graph.input(f"{name}{2 * layer + part}", rank) for part in range(2)]
 
-    def _attend_to_ancestors(
-        self, x: Value, layer: Any, past: list[Value], bias: Value, present: list[Value]
-    ) -> Value:
+    def _attend_to_ancestors(self, x: Value, layer: Any, index: int) -> Value:
         graph, attention = self.graph, layer.SelfAttention
+
+        def attend(source: int, parts: Value) -> Value:
+            bias, past = graph.input(f"{source}.bias", 4), self._cached(f"{source}.past", index, 4)
+            inputs = (*graph.split(parts, 3, axis=0), "", "", bias, *past)
+            mixed, *present = graph.several(
+                3, "com.microsoft.MultiHeadAttention", *inputs, num_heads=self.heads, scale=1.0
+            )
+            self._present[source] += present
+            return mixed
+
         projected = self.project(self.norm(x, layer.layer_norm), attention.q, attention.k, attention.v)
         parts = graph("Transpose", graph.reshape(projected, 3, attention.inner_dim, -1), perm=[0, 2, 1])
-        queries, keys, values = graph.split(parts, 3, axis=0)  # [1, R, H * E]
-        inputs = (queries, keys, values, "", "", bias, *past)
-        mixed, *cache = graph.several(
-            3, "com.microsoft.MultiHeadAttention", *inputs, num_heads=self.heads, scale=1.0
-        )
-        present += cache
+        mixed = self._by_source(parts, 1, attend)  # [3, R, H * E] to [1, R, H * E]
         return self.add_projection(x, graph.reshape(mixed, -1, attention.inner_dim), attention.o, rows=True)
 
-    def _attend_to_source(self, x: Value, layer: Any, source: list[Value], focus: Value) -> Value:
-        graph, attention, (keys, values) = self.graph, layer.EncDecAttention, source
+    def _attend_to_source(self, x: Value, layer: Any, index: int) -> Value:
+        graph, attention = self.graph, layer.EncDecAttention
+
+        def attend(source: int, queries: Value) -> Value:
+            keys, values = self._cached(f"{source}.source", index, 3)
+            scores = graph("Transpose", graph("MatMul", keys, queries), perm=[0, 2, 1])  # [H, R, S]
+            shares = graph("Softmax", graph("Add", scores, graph.input(f"{source}.focus", 1)))
+            return graph("com.microsoft.FusedMatMul", values, shares, transB=1)
+
         projected = self.project(self.norm(x, layer.layer_norm), attention.q)
-        queries = graph.reshape(projected, self.heads, self.head_size, -1)
-        scores = graph("Transpose", graph("MatMul", keys, queries), perm=[0, 2, 1])  # [H, R, S]
-        shares = graph("Softmax", graph("Add", scores, focus))
-        mixed = graph("com.microsoft.FusedMatMul", values, shares, transB=1)
+        mixed = self._by_source(graph.reshape(projected, self.heads, self.head_size, -1), 2, attend)
         return self.add_projection(x, graph.reshape(mixed, attention.inner_dim, -1), attention.o)
 
     def _logits(self, x: Value) -> Value:
