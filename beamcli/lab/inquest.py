@@ -101,10 +101,8 @@ class Inquest:
         def heirs() -> Iterator[tuple[Tokens, Beam]]:
             for beam in self._history:
                 if speller.covers(beam.tokens):
-                    yield (
-                        next(beam.tokens[:end] for end in count() if speller.covers(beam.tokens[:end])),
-                        beam,
-                    )
+                    end = next(end for end in count() if speller.covers(beam.tokens[:end]))
+                    yield beam.tokens[:end], beam
 
         exact = next((heir for heir in heirs() if speller.is_spelt_by(heir[0])), None)
         opening = exact or (self._spellings(speller, set())[0], None)
