@@ -110,7 +110,7 @@ class OnnxEngine:
         """[1, heads, nodes, rows]: by distance for a node's ancestors and itself, else minus infinity."""
         places, offsets = cache.visible_from(nodes)
         visible = self._positions("decoder_positions", offsets)
-        bias = np.full((len(visible), len(nodes) * len(cache.rows)), -np.inf, np.float32)
+        bias: Floats = np.full((len(visible), len(nodes) * len(cache.rows)), -np.inf, np.float32)
         bias[:, places] = visible
         return bias.reshape(1, -1, len(nodes), len(cache.rows))
 
