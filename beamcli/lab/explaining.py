@@ -31,7 +31,7 @@ def explain(
     """What became of the summary `expected` in the search that `summarize` runs on `text`."""
     expected = check_expected(expected)
     plan, model = summarizer.plan(text, options, **flags), summarizer.model
-    trees = [Tree(model.engine, passage.source, model.conventions.start) for passage in plan.passages]
+    trees = [model.encode(passage.source) for passage in plan.passages]
     searches = [RecordedSearch(passage.settings) for passage in plan.passages]
     run([Job(tree, search) for tree, search in zip(trees, searches, strict=True)])
     if len(searches) == 1:

@@ -41,7 +41,7 @@ def run_together(plans: Sequence[Plan], model: Model) -> list[list[MeasuredSearc
             key = tuple(source.tokens), None if source.focus is None else source.focus.tobytes()
             readers.setdefault(key, (source, []))[1].append(search)
     for source, sharing in readers.values():
-        tree = Tree(model.engine, source, model.conventions.start)
+        tree = model.encode(source)
         for wave in _waves(sharing):
             _run_timed(tree, wave)
         _score_plainly(tree, sharing)
