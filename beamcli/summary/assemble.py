@@ -86,6 +86,10 @@ def _summary(plan: Plan, beams: Sequence[Beam], finishes: Sequence[str]) -> Summ
     length, wanted = count_words(text), plan.options.words
     if wanted and miss(length, wanted):
         warnings.append(f"whole sentences came to {length} words, not the {wanted} wanted")
+    # Among several passages, one that is cut at a full sentence does the summary no harm.
+    is_whole = any(sentence.is_whole for sentences in kept for sentence in sentences)
+    if finishes[0] != "eos" and (len(beams) == 1 or not is_whole):
+        warnings.append(_why_cut(finishes[0], beams[0], is_whole))
     summary = Summary(
         id=plan.document.id,
         summary=text,
@@ -97,8 +101,6 @@ def _summary(plan: Plan, beams: Sequence[Beam], finishes: Sequence[str]) -> Summ
     )
     if len(beams) == 1:
         summary = replace(summary, score=beams[0].score, token_ids=list(beams[0].tokens), finish=finishes[0])
-        if finishes[0] != "eos":
-            summary.warnings.append(_why_cut(finishes[0], beams[0], kept[0]))
         if not plan.is_excerpted:
             return summary
     passages = tuple(
@@ -130,9 +132,9 @@ def _fit_to_keep(written: list[list[Sentence]]) -> tuple[list[list[Sentence]], l
     return written, []
 
 
-def _why_cut(finish: str, beam: Beam, sentences: Sequence[Sentence]) -> str:
+def _why_cut(finish: str, beam: Beam, is_whole: bool) -> str:
     cause = f"reached --max-length {len(beam.tokens)}" if finish == "length" else "had no allowed word left"
-    if sentences and sentences[-1].is_whole:
+    if is_whole:
         return f"the search {cause}, so the summary ends at its last full sentence"
     return f"the search {cause} before it finished a sentence"
 

@@ -80,9 +80,12 @@ class Grounding:
 
     def _dead_end(self, before: str, start: str) -> str | None:
         """Why no allowed word begins this way."""
-        for word in self._excerpt.completions(start.lower()):
-            if not self._fault(before, word):
-                return None
+        excerpt, key = self._excerpt, start.lower()
+        # With nothing before it to clash with, any word of the source will do.
+        if excerpt.has_completion(key) and (
+            not before or any(not self._fault(before, word) for word in excerpt.completions(key))
+        ):
+            return None
         fault = self._fault(before, start.rstrip(".,:"))
         leads_to_past_tense = fault and start.endswith("e") and not self._fault(before, start + "d")
         return None if leads_to_past_tense else fault

@@ -32,6 +32,7 @@ _MOST_CHARACTERS_A_PROSE_TOKEN = 8
 # Pressed for more words than this from one pass, a small model rambles.
 _ONE_PASS_WORDS = 60
 _FEWEST_WORDS, _FEWEST_NEWS_WORDS, _ENOUGH_WORDS = 28, 38, 70
+# The share of --words at which one pass may end, and the most of a passage's words to demand back.
 _NEARLY = 0.88
 _MOST_OF_A_PASSAGE = 0.75
 # A word takes a token or two, and the search needs room to finish its sentence.
@@ -116,6 +117,10 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
         share = round(min(words * SURPLUS / len(groups), available * _MOST_OF_A_PASSAGE))
         excerpt = Excerpt(text, [body[index] for index in group], vocabulary_of(model.tokenizer))
         passages.append(_guarded(text, excerpt, Length(share, share), options, model))
+    if any(len(passage.source.tokens) > _pass_limit(model) for passage in passages):
+        raise InputError(
+            f"leaves no room beside the prompt in {_pass_limit(model):,} tokens; shorten --prompt"
+        )
     return Plan(document, options, tuple(passages), words=words, centroid=centroid, is_excerpted=True)
 
 
@@ -133,12 +138,13 @@ def _one_pass(
     text: str, sentences: Sequence[Span], boilerplate: Set[int], words: int, options: Options, model: Model
 ) -> Passage | None:
     """The search that reads the whole document, if one can, and can write the length wanted."""
-    limit = min(ONE_PASS_TOKENS, model.conventions.window or ONE_PASS_TOKENS)
+    limit = min(ONE_PASS_TOKENS, _pass_limit(model))
     if len(text) > limit * _MOST_CHARACTERS_A_PROSE_TOKEN or (options.words or 0) > _ONE_PASS_WORDS:
         return None
     is_news = reads_as_news(text)
     if options.words:
-        length = Length(math.ceil(options.words * _NEARLY), math.ceil(options.words * _NEARLY), options.words)
+        nearly = math.ceil(options.words * _NEARLY)
+        length = Length(fewest=nearly, enough=nearly, most=options.words)
     else:
         length = Length(min(_FEWEST_NEWS_WORDS if is_news else _FEWEST_WORDS, words // 4), _ENOUGH_WORDS)
     excerpt = Excerpt(text, sentences, vocabulary_of(model.tokenizer))
@@ -171,7 +177,7 @@ def _guarded(text: str, excerpt: Excerpt, length: Length, options: Options, mode
 
 def _unguarded(text: str, options: Options, model: Model) -> Passage:
     """The whole document in one pass, for --raw and for tasks other than a summary."""
-    limit = min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
+    limit = _pass_limit(model)
     read = text[: limit * _MOST_CHARACTERS_A_TOKEN]
     tokens = model.tokenizer.encode_input(with_prompt(options.prompt, read))
     if len(tokens) > limit or len(read) < len(text):
@@ -189,6 +195,10 @@ def _unguarded(text: str, options: Options, model: Model) -> Passage:
     if options.repeat_words:
         guards.append(NoRepeat(options.repeat_words, text, vocabulary))
     return Passage(((0, len(text)),), Source(tokens), _settings(options, model, guards, steps))
+
+
+def _pass_limit(model: Model) -> int:
+    return min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
 
 
 def _settings(options: Options, model: Model, guards: Sequence[Guard[Any]], steps: int) -> Settings:

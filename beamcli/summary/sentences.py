@@ -67,7 +67,9 @@ def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
     if found[0] == " ":
         end = found.start() - text.endswith(("'", '"', "’", "”"), start, found.start())
         word = last_word(text, end)
-        return word.isalpha() and word not in LEADING_WORDS and text.endswith(word, start, end)
+        # After a capitalized word, "The" may only be going on with a title.
+        is_apart = end < found.start() or text.endswith(word, start, end)
+        return is_apart and word.isalpha() and word not in LEADING_WORDS
     next_word = _NEXT_WORD.match(text, found.end())
     following = next_word[1] if next_word else ""
     goes_on = following[:1].islower()

@@ -100,6 +100,8 @@ def _as_written(words: Sequence[Word]) -> str:
 
 def _sentence(words: Sequence[Word], excerpt: Excerpt, is_whole: bool) -> Sentence:
     words = _without_stutter(_without_label(words, excerpt))
+    if not is_whole:
+        words = _without_loose_end(words, excerpt)
     content = [word for word in words if is_content(word.key)]
     placed = [word.place for word in content if word.place is not None]
     restored = [_restore(words, index, excerpt) for index in range(len(words))]
@@ -124,6 +126,12 @@ def _without_label(words: Sequence[Word], excerpt: Excerpt) -> Sequence[Word]:
     return words
 
 
+def _without_loose_end(words: Sequence[Word], excerpt: Excerpt) -> Sequence[Word]:
+    """A search that was stopped may have stopped in the middle of a word."""
+    is_cut = words[-1].is_word and words[-1].key not in excerpt.places
+    return words[:-1] if is_cut and any(word.is_word for word in words[:-1]) else words
+
+
 def _without_stutter(words: Sequence[Word]) -> list[Word]:
     """Write "deceive, deceive" as one word, unless the source doubles it too."""
     kept: list[Word] = []
@@ -144,7 +152,8 @@ def _restore(words: Sequence[Word], index: int, excerpt: Excerpt) -> Word:
     continues = index > 0 and word.follows(words[index - 1])
     if word.place is None:
         known = word.is_word and word.key in excerpt.places
-        return word._replace(form=_spelling(word, excerpt.usual_form(word.key) if known else word.form))
+        form = excerpt.usual_form(word.key) if known else word.form
+        return word._replace(form=_spelling(word, form))
     unit = excerpt.units[word.place]
     form = unit.form
     if word.is_word:

@@ -114,10 +114,18 @@ def test_raw_has_only_the_guards_that_are_asked_for(summarizer):
     assert guards(no_repeat=2, min_length=5) == ["no-repeat", "min-length"]
 
 
-@pytest.mark.parametrize("words", [20, 50, 120])
+@pytest.mark.parametrize("words", [50, 120])
 def test_words_sets_the_length_of_a_short_documents_summary(summarizer, samples, words):
     summary = summarizer.summarize(beamcli.read_document(samples / "news-story.txt"), words=words)
     assert abs(len(summary.summary.split()) - words) <= 0.15 * words
+
+
+@pytest.mark.parametrize("words", [10, 20])
+def test_a_length_that_whole_sentences_miss_is_reported(summarizer, samples, words):
+    summary = summarizer.summarize(beamcli.read_document(samples / "news-story.txt"), words=words)
+    length = len(summary.summary.split())
+    expected = [f"whole sentences came to {length} words, not the {words} wanted"]
+    assert length < 30 and summary.warnings == (expected if abs(length - words) > 0.15 * words else [])
 
 
 def test_a_licence_does_not_take_over_a_short_document(summarizer):

@@ -52,6 +52,7 @@ def written(excerpt_of, vocabulary):
         ("Call merge_sort(xs) to sort.", "merge_sort(xs) sorts .", "merge_sort(xs) sorts."),
         ("They trick, deceive or bully.", "they trick, trick, deceive .", "They trick, deceive."),
         ('"Go away!" the old man said.', '"go away!" he said .', '"Go away!" he said.'),
+        ("The dam broke in the storm.", "the dam broke in the st", "The dam broke in the…"),
         ("SNOW IS DUE IN VERMONT.", "snow is due in vermont .", "SNOW IS DUE IN VERMONT."),
         (
             "Rain Floods Town Centre.\nThe floods closed a school.",
@@ -98,6 +99,7 @@ def test_any_tokens_can_be_written(excerpt_of, vocabulary):
         ['"Is it?" she asked.', '"It is."', "Nobody moved."],
         ["It is used, e.g. by pilots.[1]", "Few know it."],
         ["1. Open the valve.", "2. Wait."],
+        ["A still from ‘Night Train’", "The film opens soon."],
         ["it was late.", "we left."],
         ["A view of the garden", "The owner said it was sold."],
     ],
