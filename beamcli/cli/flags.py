@@ -128,6 +128,8 @@ def options_from(flags: Mapping[str, Any]) -> Options:
 def summarizer_from(flags: Mapping[str, Any]) -> "Summarizer":
     from beamcli.summarizer import Summarizer
 
+    # A download reports from threads of its own, where `note` cannot see --quiet.
+    on_note = (lambda _: None) if flags.get("quiet") else note
     return Summarizer(
-        flags["model"], flags["engine"], device=flags["device"], threads=flags["threads"], on_note=note
+        flags["model"], flags["engine"], device=flags["device"], threads=flags["threads"], on_note=on_note
     )

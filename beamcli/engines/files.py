@@ -1,5 +1,6 @@
 """Finds a model's files: in a folder, in the Hugging Face cache, or failing that on the hub."""
 
+import io
 import json
 import logging
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from beamcli.options import DEFAULT_MODEL
 
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 _SMALL_FILES = ("*.json", "*.model", "*.spm", "merges.txt", "vocab.txt")
+_LARGE_BYTES = 20e6
 
 
 def find_model(name: str, note: Callable[[str], None]) -> Path:
@@ -73,15 +75,22 @@ def _download(name: str, note: Callable[[str], None]) -> Path:
         # A download would go on retrying for half a minute where there is no network; this asks once.
         get_hf_file_metadata(hf_hub_url(name, "config.json"))
         # The config comes first, so that a model we cannot use is refused before its weights are fetched.
-        folder = Path(hf_hub_download(name, "config.json")).parent
+        folder = Path(hf_hub_download(name, "config.json", tqdm_class=_progress_as_notes(name, note))).parent
         read_config(folder, name)
         note(f"downloading {name}; later runs need no network")
         # The weights come last, so that their presence shows that the rest is there.
         for patterns in (_SMALL_FILES, ("model*.safetensors",), ("pytorch_model*.bin",)):
-            folder = Path(snapshot_download(name, allow_patterns=list(patterns), ignore_patterns=["*/*"]))
+            bar = _progress_as_notes(name, note)
+            folder = Path(
+                snapshot_download(
+                    name, allow_patterns=list(patterns), ignore_patterns=["*/*"], tqdm_class=bar
+                )
+            )
             if patterns is not _SMALL_FILES and _has_weights(folder):
                 break
         return folder
+    except ModelError:
+        raise
     except (errors.HFValidationError, errors.RepositoryNotFoundError, errors.RemoteEntryNotFoundError):
         raise ModelError(_unknown(name)) from None
     except Exception as error:
@@ -93,6 +102,29 @@ def _download(name: str, note: Callable[[str], None]) -> Path:
         raise ModelError(
             f"cannot download {name} ({reason}); its first use needs the network, or give --model a folder"
         ) from None
+
+
+def _progress_as_notes(name: str, note: Callable[[str], None]) -> Any:
+    """A progress bar for the hub's client that draws nothing, and notes each fifth of a large download."""
+    from tqdm import tqdm
+
+    fifths_noted = 0
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **settings: Any) -> None:
+            super().__init__(*arguments, **settings | {"file": io.StringIO(), "disable": False})
+
+        def display(self, *_: Any, **__: Any) -> None:
+            nonlocal fifths_noted
+            if (
+                self.unit == "B"
+                and (self.total or 0) > _LARGE_BYTES
+                and 5 * self.n // self.total > fifths_noted
+            ):
+                fifths_noted = 5 * self.n // self.total
+                note(f"downloading {name}: {self.n / 1e6:,.0f} of {self.total / 1e6:,.0f} MB")
+
+    return Bar
 
 
 def _unknown(name: str) -> str:

@@ -111,6 +111,7 @@ sys.addaudithook(watch)
 import beamcli
 beamcli.Summarizer().summarize("The ferry leaves at noon.", raw=True, max_length=2)
 print(sorted({"torch", "transformers", "onnx", "rich"} & set(sys.modules)))
+assert sys.float_info.min / len("four") > 0, "the process's floating-point mode was changed"
 """
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment)

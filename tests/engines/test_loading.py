@@ -23,19 +23,37 @@ def test_first_use_with_no_network_says_so_in_one_line(cli, tmp_path):
     assert "first use needs the network" in done.stderr
 
 
-def test_an_unknown_model_is_named_in_one_line(cli, tmp_path):
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [(401, "is neither a folder nor a model"), (200, "error: someone/model is not an encoder-decoder")],
+)
+def test_an_unknown_or_decoder_only_model_is_refused_before_its_weights_are_fetched(
+    cli, tmp_path, status, message
+):
+    config, asked = b'{"model_type": "gpt2"}', set()
+
     class Hub(http.server.BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.send_response(401)
-            self.send_header("X-Error-Code", "RepoNotFound")
+            asked.add(self.path.rpartition("/")[2])
+            self.send_response(status)
+            for header in {
+                "X-Repo-Commit": "a" * 40,
+                "ETag": "b" * 40,
+                "Content-Length": len(config),
+            }.items():
+                self.send_header(*header)
             self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(config)
 
     with http.server.HTTPServer(("127.0.0.1", 0), Hub) as hub:
         threading.Thread(target=hub.serve_forever).start()
         done = first_use(cli, tmp_path, hub.server_port)
         hub.shutdown()
-    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
-    assert "'someone/model' is neither a folder nor a model" in done.stderr
+    assert (done.returncode, len(done.stderr.splitlines()), asked) == (1, 1, {"config.json"})
+    assert message in done.stderr
 
 
 def test_the_torch_engine_loads_a_downloaded_model_silently_with_the_hub_out_of_reach(cli):

@@ -28,7 +28,6 @@ class _Session:
         # The graphs are written as they should run, and their shapes differ from call to call.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
-        options.add_session_config_entry("session.set_denormal_as_zero", "1")
         options.add_session_config_entry("session.intra_op.spin_duration_us", str(_SPIN_MICROSECONDS))
         self._session = onnxruntime.InferenceSession(prepared.graphs[name], options, ["CPUExecutionProvider"])
         names = [entry.name for entry in self._session.get_inputs()]
