@@ -1,9 +1,10 @@
 """The search itself: a stepper that is told each live beam's likeliest tokens."""
 
 import math
+from bisect import insort
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from operator import itemgetter
+from heapq import merge
 from typing import Any, NamedTuple
 
 from beamcli.search.events import Candidate, Fate, Labels, Step, Strike
@@ -44,7 +45,9 @@ class Beam(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    rank_score: float
+    """A candidate. The first three fields are the order of the pool, ties included."""
+
+    cost: float  # minus the rank score
     parent: int
     token: int | None
     logp: float
@@ -70,14 +73,7 @@ class Search:
         """Extend the live beams by one token. There is an event only where the search has labels."""
         settings = self.settings
         struck: list[Strike] = []
-        pool: list[_Entry] = []
-        for index, beam in enumerate(self.beams):
-            if not beam.finished:
-                pool += self._extensions(index, beam, likeliest, struck)
-            elif not settings.retire:
-                pool.append(_Entry(self._rank(beam), index, None, 0.0, 1.0, beam.score))
-        # The sort is stable, and the pool is in the order that breaks ties.
-        pool.sort(key=itemgetter(0), reverse=True)
+        pool = self._pool(likeliest, struck)
         self.steps += 1
         self.blocked = not pool
         if pool:
@@ -98,32 +94,63 @@ class Search:
     def _rank(self, beam: Beam) -> float:
         return self.settings.rank(beam.score, len(beam.tokens))
 
-    def _extensions(self, index: int, beam: Beam, likeliest: Likeliest, struck: list[Strike]) -> list[_Entry]:
+    def _pool(self, likeliest: Likeliest, struck: list[Strike]) -> list[_Entry]:
+        """This step's candidates, best first. With no labels, those that cannot be kept are left out."""
         settings = self.settings
-        entries = []
-        for token, logp in sorted(self._proposals(index, beam, likeliest, struck)):
-            decay = settings.decay_factor(beam.tokens, token)
-            score = beam.score + logp * decay
-            entries.append(_Entry(settings.rank(score, self.steps + 1), index, token, logp, decay, score))
-        return entries
+        pool: list[_Entry] = []
+        proposed = [0] * len(self.beams)
 
-    def _proposals(self, index: int, beam: Beam, likeliest: Likeliest, struck: list[Strike]) -> list[Choice]:
-        settings = self.settings
-        if self.steps < len(settings.forced):
-            return [(settings.forced[self.steps], 0.0)]
-        allowed = []
-        for token, logp in _in_order(beam, likeliest, settings.width):
-            for guard, state in zip(settings.guards, beam.states, strict=True):
+        def offers(index: int, beam: Beam) -> Iterator[tuple[float, int, int, float]]:
+            for token, logp in self._choices(beam, likeliest):
+                yield -settings.rank(beam.score + logp, self.steps + 1), index, token, logp
+                if proposed[index] == settings.width:
+                    return
+
+        live = []
+        for index, beam in enumerate(self.beams):
+            if not beam.finished:
+                live.append(offers(index, beam))
+            elif not settings.retire:
+                insort(pool, _Entry(-self._rank(beam), index, None, 0.0, 1.0, beam.score))
+        # Tokens come in the order of their cost before decay, which can only add to it.
+        for least_cost, index, token, logp in merge(*live):
+            if (
+                self.labels is None
+                and len(pool) >= settings.width
+                and least_cost > pool[settings.width - 1].cost
+            ):
+                break
+            beam = self.beams[index]
+            if self._is_allowed(index, token, logp, struck):
+                proposed[index] += 1
+                decay = settings.decay_factor(beam.tokens, token)
+                score = beam.score + logp * decay
+                insort(pool, _Entry(-settings.rank(score, self.steps + 1), index, token, logp, decay, score))
+        return pool
+
+    def _choices(self, beam: Beam, likeliest: Likeliest) -> Iterator[Choice]:
+        """A beam's tokens from the likeliest down. Those past `width` are ranked only if a guard strikes."""
+        if self.steps < len(self.settings.forced):
+            yield self.settings.forced[self.steps], 0.0
+            return
+        given = 0
+        for reach in (0, 4, GUARD_REACH):
+            choices = likeliest(beam, self.settings.width + reach)
+            yield from choices[given:]
+            given = self.settings.width + reach
+            if len(choices) < given:
+                return
+
+    def _is_allowed(self, index: int, token: int, logp: float, struck: list[Strike]) -> bool:
+        if self.steps >= len(self.settings.forced):
+            for guard, state in zip(self.settings.guards, self.beams[index].states, strict=True):
                 if reason := guard.strike(state, token):
                     if self.labels:
-                        piece = self.labels.piece(token)
-                        struck.append(Strike(index, token, piece, math.exp(logp), guard.name, reason))
-                    break
-            else:
-                allowed.append((token, logp))
-                if len(allowed) == settings.width:
-                    break
-        return allowed
+                        struck.append(
+                            Strike(index, token, self.labels.piece(token), math.exp(logp), guard.name, reason)
+                        )
+                    return False
+        return True
 
     def _grow(self, entry: _Entry) -> Beam:
         parent, token = self.beams[entry.parent], entry.token
@@ -146,7 +173,7 @@ class Search:
 
     def _describe(self, labels: Labels, pool: list[_Entry], struck: list[Strike]) -> Step:
         candidates = []
-        for place, (rank_score, parent, token, logp, decay, score) in enumerate(pool):
+        for place, (cost, parent, token, logp, decay, score) in enumerate(pool):
             fate: Fate = "finished" if token in self.settings.ends else "kept"
             if place >= self.settings.width:
                 fate = "pruned"
@@ -154,17 +181,12 @@ class Search:
                 fate = "carried"
             piece = None if token is None else labels.piece(token)
             candidates.append(
-                Candidate(parent, token, piece, math.exp(logp), logp, decay, score, rank_score, fate)
+                Candidate(parent, token, piece, math.exp(logp), logp, decay, score, -cost, fate)
             )
-        return Step(labels.document, labels.passage, self.steps, tuple(candidates), tuple(struck))
-
-
-def _in_order(beam: Beam, likeliest: Likeliest, width: int) -> Iterator[Choice]:
-    """A beam's tokens from the likeliest down. Those past `width` are ranked only if a guard strikes."""
-    given = 0
-    for count in (width, width + 4, width + GUARD_REACH):
-        choices = likeliest(beam, count)
-        yield from choices[given:]
-        given = count
-        if len(choices) < count:
-            return
+        return Step(
+            labels.document,
+            labels.passage,
+            self.steps,
+            tuple(candidates),
+            tuple(sorted(struck, key=lambda strike: strike.parent)),
+        )

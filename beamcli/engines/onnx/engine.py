@@ -120,7 +120,8 @@ class OnnxEngine:
     def _positions(self, table: str, offsets: NDArray[np.intp]) -> Floats:
         """Each head's bias for keys at these offsets from their queries."""
         biases: Floats = self._prepared.weights[table]
-        return biases.take(offsets + biases.shape[1] // 2, axis=1, mode="clip")
+        reach: int = biases.shape[1] // 2
+        return biases.take(offsets + reach, axis=1, mode="clip")
 
 
 def _passes(groups: dict[Cache, list[Node]]) -> Iterator[dict[Cache, list[Node]]]:
