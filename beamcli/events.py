@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from beamcli.documents import Document
 from beamcli.options import Options
 from beamcli.results import Span, Summary
-from beamcli.search.events import Candidate, Step, Strike
+from beamcli.search.events import SPACE_MARK, Candidate, Step, Strike
 
-__all__ = ["Begin", "Candidate", "End", "Event", "Reading", "Step", "Strike"]
+__all__ = ["SPACE_MARK", "Begin", "Candidate", "End", "Event", "Reading", "Step", "Strike"]
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from beamcli.documents import Document, document_from_text
 from beamcli.engines.loading import load_model
 from beamcli.events import Begin, End, Event, Reading
 from beamcli.options import DEFAULT_MODEL, Options
+from beamcli.parallel.many import summarize_many
 from beamcli.results import Failure, Summary
 from beamcli.search.driver import drive, run
 from beamcli.summary.assemble import assemble
 from beamcli.summary.jobs import start_jobs
-from beamcli.summary.many import summarize_many
 from beamcli.summary.plan import Plan, make_plan
 
 _LOGGER = logging.getLogger("beamcli")

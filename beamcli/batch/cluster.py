@@ -16,9 +16,9 @@ from beamcli import __version__
 from beamcli.documents import Document
 from beamcli.errors import BeamcliError, ModelError, OptionError
 from beamcli.options import Options
+from beamcli.parallel.ordering import in_order
 from beamcli.results import Failure, Summary
 from beamcli.summarizer import Summarizer
-from beamcli.summary.ordering import in_order
 
 _RETRIES = 3
 _AHEAD_FOR_EACH_CPU = 8

@@ -14,7 +14,7 @@ from beamcli.batch.records import Fields, read_records
 from beamcli.documents import find_documents, read_document
 from beamcli.documents.limits import MAX_CONTAINER_BYTES, MEGABYTE
 from beamcli.errors import InputError
-from beamcli.writing import identity
+from beamcli.filesystem import identity
 
 _RECORD_SUFFIXES = (".jsonl", ".ndjson")
 # `{"`, after any byte-order mark and among the zeros of UTF-16.

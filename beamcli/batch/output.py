@@ -17,8 +17,8 @@ from beamcli.batch.entry import Entry
 from beamcli.batch.index import Index, Line
 from beamcli.batch.lines import NotOurs, Settings, Stamp, is_torn, read_line, write_line
 from beamcli.errors import OutputError
+from beamcli.filesystem import real_path, writing
 from beamcli.results import Failure, Summary
-from beamcli.writing import real_path, writing
 
 # Far above any line of ours. It keeps a foreign file with no line ends out of memory.
 _LONGEST_LINE = 200_000_000

@@ -16,9 +16,9 @@ from beamcli.cli.progress import Progress
 from beamcli.documents import Document
 from beamcli.documents.characters import check_encoding
 from beamcli.errors import OptionError
+from beamcli.filesystem import identity, real_path
 from beamcli.options import Options
 from beamcli.results import Failure, Summary
-from beamcli.writing import identity, real_path
 
 if TYPE_CHECKING:
     from beamcli.batch.run import Tally

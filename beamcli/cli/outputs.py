@@ -10,7 +10,7 @@ import click
 
 from beamcli.cli.inputs import display_name
 from beamcli.errors import OptionError, OutputError
-from beamcli.writing import identity, real_path, writing
+from beamcli.filesystem import identity, real_path, writing
 
 STDIN, STDOUT = 0, 1
 

@@ -16,11 +16,11 @@ from beamcli.cli.outputs import STDOUT, check_output, open_output
 from beamcli.cli.progress import Progress
 from beamcli.documents import Document, find_documents
 from beamcli.errors import InputError, OptionError
+from beamcli.filesystem import identity, real_path
 from beamcli.options import Options
 from beamcli.render.summaries import json_line, summary_text
 from beamcli.render.trace import FILE_SUFFIXES, STYLES, open_trace
 from beamcli.results import Failure, Summary
-from beamcli.writing import identity, real_path
 
 if TYPE_CHECKING:
     from beamcli.summarizer import Summarizer

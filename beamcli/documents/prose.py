@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
+from beamcli.documents.gutenberg import without_gutenberg_licence
 
 CELL_SEPARATOR = "; "
 BULLETS = "•◦▪▫■□●○‣⁃·➢►✓\uf0a7\uf0b7"
@@ -15,10 +16,6 @@ _STOPS = tuple(".!?…:;。！？")
 _LONGEST_LABEL = 60
 _LETTER = re.compile(r"[^\W_]")
 _TRAILING_CITATIONS = re.compile(r"(?:\[[\w ,–-]{1,20}\]){1,9}$")
-_GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
-_GUTENBERG_END = re.compile(
-    r"\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG|\nEnd of (?:the )?Project Gutenberg"
-)
 
 
 class Content(NamedTuple):
@@ -65,14 +62,6 @@ def from_blocks(blocks: Iterable[str]) -> Content:
     """The content of a format that marks its own blocks and has no lines or pages to cite."""
     text = "\n".join(normalize(block).replace("\n", " ") for block in blocks)
     return Content(join_blocks(without_gutenberg_licence(text).split("\n")))
-
-
-def without_gutenberg_licence(text: str) -> str:
-    """Keep what lies between a Project Gutenberg book's markers, on the lines where it was."""
-    if start := _GUTENBERG_START.search(text):
-        end = _GUTENBERG_END.search(text, start.end())
-        return "\n" * text.count("\n", 0, start.end()) + text[start.end() : end.start() if end else None]
-    return text
 
 
 def _single_spaced(block: str) -> str:

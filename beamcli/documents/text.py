@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
-from beamcli.documents.prose import BULLETS, Content, is_closed, join_blocks, without_gutenberg_licence
+from beamcli.documents.gutenberg import without_gutenberg_licence
+from beamcli.documents.prose import BULLETS, Content, is_closed, join_blocks
 from beamcli.documents.wrapping import join_lines, mend_broken_words
 
 _RULE = re.compile(r"(?:[-=*_~#+] *){3,}+$")

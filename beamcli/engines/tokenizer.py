@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from beamcli.search.events import SPACE_MARK
+
 
 @dataclass(frozen=True, kw_only=True)
 class Definition:
@@ -91,7 +93,7 @@ class Tokenizer:
         """The vocabulary's name for a token, with `▁` for a space."""
         if self.is_control(token):
             return self._controls.get(token, f"<id {token}>")
-        return self.surface(token).replace(" ", "▁")
+        return self.surface(token).replace(" ", SPACE_MARK)
 
     def surface(self, token: int) -> str:
         """The text that a token adds in the middle of a sequence, with its leading space."""

@@ -17,7 +17,7 @@ from beamcli.search.loop import Beam, Search, Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.assemble import assemble
 from beamcli.summary.plan import Plan
-from beamcli.summary.vocabulary import vocabulary_of
+from beamcli.summary.words.vocabulary import vocabulary_of
 
 MAX_TEXT_TOKENS = 400
 # Float32 sums vary by about this much with the shape of a pass, so a smaller lead is none.

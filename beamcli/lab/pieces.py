@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from beamcli.engines.tokenizer import Tokenizer
 from beamcli.lab.diffs import diff
-from beamcli.render.beams import SPACE_MARK
+from beamcli.search.events import SPACE_MARK
 from beamcli.search.loop import Settings, Tokens
 from beamcli.search.tree import Tree
 

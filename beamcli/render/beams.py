@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from beamcli.events import Begin, Candidate, Step, Strike
+from beamcli.events import SPACE_MARK, Begin, Candidate, Step, Strike
 from beamcli.results import Summary
 
-SPACE_MARK = "▁"
 # More characters than any view shows of a beam's end.
 _TAIL = 120
 _START = Candidate(0, None, None, 1.0, 0.0, 1.0, 0.0, 0.0, "kept")

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+SPACE_MARK = "▁"  # how a piece shows a space
+
 Fate = Literal["kept", "finished", "carried", "pruned"]
 
 

@@ -8,10 +8,10 @@ from beamcli.documents import Document
 from beamcli.engines.model import Model
 from beamcli.results import Citation, PassageSummary, Source, Span, Summary
 from beamcli.search.loop import Beam, Search
-from beamcli.summary.joining import choose_sentences, miss
+from beamcli.summary.choosing.joining import choose_sentences, miss
+from beamcli.summary.cleanup.writing import Sentence, write
 from beamcli.summary.plan import Passage, Plan
-from beamcli.summary.sentences import count_words, split_sentences
-from beamcli.summary.writing import Sentence, write
+from beamcli.summary.words.sentences import count_words, split_sentences
 
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
 

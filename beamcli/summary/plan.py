@@ -13,16 +13,16 @@ from beamcli.results import Span
 from beamcli.search.engine import Source
 from beamcli.search.loop import Settings
 from beamcli.search.rules import Guard, MinLength
-from beamcli.summary.boilerplate import find_boilerplate
-from beamcli.summary.coverage import Centroid
-from beamcli.summary.endings import Length, WholeSentences
-from beamcli.summary.excerpt import Excerpt
-from beamcli.summary.focus import choose_focus, reads_as_news
-from beamcli.summary.grounding import Grounding
-from beamcli.summary.passages import SURPLUS, choose_passages
-from beamcli.summary.repeats import NoRepeat
-from beamcli.summary.sentences import count_words, merge_spans, split_sentences
-from beamcli.summary.vocabulary import OnlyText, vocabulary_of
+from beamcli.summary.choosing.boilerplate import find_boilerplate
+from beamcli.summary.choosing.coverage import Centroid
+from beamcli.summary.choosing.focus import choose_focus, reads_as_news
+from beamcli.summary.choosing.passages import SURPLUS, choose_passages
+from beamcli.summary.guards.endings import Length, WholeSentences
+from beamcli.summary.guards.grounding import Grounding
+from beamcli.summary.guards.repeats import NoRepeat
+from beamcli.summary.words.excerpt import Excerpt
+from beamcli.summary.words.sentences import count_words, merge_spans, split_sentences
+from beamcli.summary.words.vocabulary import OnlyText, vocabulary_of
 
 MAX_PASS_TOKENS = 4096
 ONE_PASS_TOKENS = 1500

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from beamcli import Document, Failure
-from beamcli.summary.lanes import Lanes
-from beamcli.summary.ordering import in_order
+from beamcli.parallel.lanes import Lanes
+from beamcli.parallel.ordering import in_order
 
 SHORT = {"raw": True, "max_length": 8}
 PATIENCE = 60  # seconds; reached only by a test that would otherwise hang

@@ -112,12 +112,15 @@ def test_raw_text_is_taken_as_it_is(read):
     assert read(text.replace("\n", "\r\n").encode("utf-8-sig"), raw=True).text == text
 
 
-def test_gutenberg_licence_is_left_out():
-    marker = "*** {} OF THE PROJECT GUTENBERG EBOOK TIDES ***"
-    document = document_from_text(
-        f"Terms.\n{marker.format('START')}\nThe sea rose.\n{marker.format('END')}\nMore."
-    )
-    assert (document.text, document.locate(0)) == ("The sea rose.", ("line", 3))
+def test_gutenbergs_licence_is_left_out_and_nothing_else():
+    def book(story):
+        marker = "*** {} OF THE PROJECT GUTENBERG EBOOK TIDES ***\n"
+        header = f"The Project Gutenberg eBook of Tides\nTerms.\n{marker.format('START')}"
+        return f"{header}{story}\n{marker.format('END')}More terms, and news about new\neBooks.\n"
+
+    document = document_from_text(f"{book('The sea rose.')}A note.\n{book('The sea fell.')}Another note.")
+    assert document.text.split("\n\n") == ["The sea rose.", "A note.", "The sea fell.", "Another note."]
+    assert document.locate(0) == ("line", 4)
 
 
 def test_cleaning_twice_changes_nothing():

@@ -1,9 +1,9 @@
 import pytest
 
 from beamcli.engines.tokenizer import Definition, Tokenizer
-from beamcli.summary.excerpt import Excerpt
-from beamcli.summary.sentences import split_sentences
-from beamcli.summary.vocabulary import vocabulary_of
+from beamcli.summary.words.excerpt import Excerpt
+from beamcli.summary.words.sentences import split_sentences
+from beamcli.summary.words.vocabulary import vocabulary_of
 
 TOPICS = {
     "glacier": "ice moraine meltwater crevasse summit valley snowfall boulder",

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from beamcli.summary.endings import Length, WholeSentences
-from beamcli.summary.grounding import Grounding
-from beamcli.summary.repeats import NoRepeat
+from beamcli.summary.guards.endings import Length, WholeSentences
+from beamcli.summary.guards.grounding import Grounding
+from beamcli.summary.guards.repeats import NoRepeat
 
 SOURCE = (
     "Captain Steven Gerrard scored 12 goals for Aston Villa on March 5. The club paid £3.5 million for Frank"

@@ -1,8 +1,8 @@
 import pytest
 
-from beamcli.summary.boilerplate import find_boilerplate
+from beamcli.summary.choosing.boilerplate import find_boilerplate
 from beamcli.summary.plan import default_words
-from beamcli.summary.sentences import split_sentences
+from beamcli.summary.words.sentences import split_sentences
 
 TOPICS = ("glacier", "orchard", "harbour", "foundry")
 CONTENTS = "\n\n".join(

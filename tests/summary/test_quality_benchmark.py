@@ -9,8 +9,6 @@ import pytest
 BENCHMARKS = Path(__file__).resolve().parents[2] / "benchmarks"
 SOURCE = "Gerrard scored 12 goals at Wembley on Friday. The crowd cheered him. He thanked them all."
 
-pytest.importorskip("spylls", reason="needs the bench extra")
-
 
 @pytest.mark.parametrize(
     ("summary", "fault"),

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from beamcli.summary.sentences import LONGEST_SENTENCE, split_sentences
-from beamcli.summary.writing import write
+from beamcli.summary.cleanup.writing import write
+from beamcli.summary.words.sentences import LONGEST_SENTENCE, split_sentences
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from beamcli.render.beams import SPACE_MARK, Node, Trail, spelt
+from beamcli.events import SPACE_MARK
+from beamcli.render.beams import Node, Trail, spelt
 from beamcli.render.outcome import Limb, closest_calls, narrowest_escape, partings
 from beamcli.render.terminal.screen import FAINT, KEPT, PLAIN, STRONG, Line, Screen, number, percent
 from beamcli.results import PassageSummary

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from beamcli.render.beams import SPACE_MARK
+from beamcli.events import SPACE_MARK
 from beamcli.render.text import visible
 
 Line = list[Segment]

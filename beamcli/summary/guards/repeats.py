@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from beamcli.summary.excerpt import LETTER
-from beamcli.summary.vocabulary import Vocabulary
+from beamcli.summary.words.excerpt import LETTER
+from beamcli.summary.words.vocabulary import Vocabulary
 
 _JOINERS = "-'.,:/"
 # Denied "compensation", a model writes "compensate", so words that agree this far are struck alike.

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from beamcli.summary.coverage import Centroid, Cover, Numbers
-from beamcli.summary.english import FUNCTION_WORDS, LEADING_WORDS
-from beamcli.summary.repeats import runs_of
-from beamcli.summary.sentences import CLOSERS, STOPS
+from beamcli.summary.choosing.coverage import Centroid, Cover, Numbers
+from beamcli.summary.guards.repeats import runs_of
+from beamcli.summary.words.english import FUNCTION_WORDS, LEADING_WORDS
+from beamcli.summary.words.sentences import CLOSERS, STOPS
 
 _SHORTEST_PROSE = 7
 # Shorter sentences count as this long, or their gain for each word would favour scraps.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from beamcli.summary.english import FUNCTION_WORDS
-from beamcli.summary.excerpt import Excerpt
-from beamcli.summary.sentences import STOPS
+from beamcli.summary.words.english import FUNCTION_WORDS
+from beamcli.summary.words.excerpt import Excerpt
+from beamcli.summary.words.sentences import STOPS
 
 # A name or a number is worth a trip to any sentence and back; a lone ordinary word is not.
 _FACT, _WORD, _SMALL_WORD = 12.0, 3.0, 0.5

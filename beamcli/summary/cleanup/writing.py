@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from beamcli.summary.alignment import align, is_content
-from beamcli.summary.endings import ends_sentence
-from beamcli.summary.english import FUNCTION_WORDS, NEGATIONS, REFERRING_WORDS, SUBJECT_WORDS
-from beamcli.summary.excerpt import NUMBER_SIGNS, UNIT, Excerpt
-from beamcli.summary.punctuation import Word, punctuate
-from beamcli.summary.sentences import CLOSERS, STOPS, is_abbreviation, last_word
+from beamcli.summary.cleanup.alignment import align, is_content
+from beamcli.summary.cleanup.punctuation import Word, punctuate
+from beamcli.summary.guards.endings import ends_sentence
+from beamcli.summary.words.english import FUNCTION_WORDS, NEGATIONS, REFERRING_WORDS, SUBJECT_WORDS
+from beamcli.summary.words.excerpt import NUMBER_SIGNS, UNIT, Excerpt
+from beamcli.summary.words.sentences import CLOSERS, STOPS, is_abbreviation, last_word
 
 _LONGEST_LABEL = 4
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from beamcli.summary.coverage import Centroid, Counts, Cover
-from beamcli.summary.ranking import worth_of
-from beamcli.summary.repeats import runs_of
-from beamcli.summary.sentences import count_words
-from beamcli.summary.writing import Sentence
+from beamcli.summary.choosing.coverage import Centroid, Counts, Cover
+from beamcli.summary.choosing.ranking import worth_of
+from beamcli.summary.cleanup.writing import Sentence
+from beamcli.summary.guards.repeats import runs_of
+from beamcli.summary.words.sentences import count_words
 
 # As shares of the length wanted.
 _TOLERANCE = 0.15

@@ -4,9 +4,9 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from beamcli.summary.english import CLAUSE_OPENERS, LEADING_WORDS, TITLES
-from beamcli.summary.excerpt import Excerpt
-from beamcli.summary.sentences import CLOSERS, STOPS, is_abbreviation, last_word
+from beamcli.summary.words.english import CLAUSE_OPENERS, LEADING_WORDS, TITLES
+from beamcli.summary.words.excerpt import Excerpt
+from beamcli.summary.words.sentences import CLOSERS, STOPS, is_abbreviation, last_word
 
 _REMEMBERED = 160
 # Doubled spaces or pauses, or more marks in a row than any sentence needs: the model is stuck.

@@ -30,8 +30,8 @@ def summarize_many(items: Iterable[Item], options: Options, model: Model) -> Ite
 
 def _results(items: Iterable[tuple[int, Item]], options: Options, model: Model) -> Iterator[Result]:
     # A run on one document imports this module too, and has no use for threads.
-    from beamcli.summary.lanes import Lanes
-    from beamcli.summary.ordering import in_order
+    from beamcli.parallel.lanes import Lanes
+    from beamcli.parallel.ordering import in_order
 
     def work(group: Sequence[tuple[int, Item]], engine: Engine) -> list[Result]:
         try:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from beamcli.summary.coverage import Centroid
-from beamcli.summary.ranking import rank_sentences
+from beamcli.summary.choosing.coverage import Centroid
+from beamcli.summary.choosing.ranking import rank_sentences
 
 # The model writes about this much, whatever it reads.
 WORDS_A_PASSAGE = 40

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from beamcli.summary.sentences import CLOSERS, STOPS
+from beamcli.summary.words.sentences import CLOSERS, STOPS
 
 _CLOSING = {"(": ")", "[": "]", "{": "}", "“": "”", "‘": "’", "«": "»", '"': '"', "'": "'", "`": "`"}
 _OPENING = {closing: opening for opening, closing in _CLOSING.items()}

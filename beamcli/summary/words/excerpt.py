@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from beamcli.results import Span
-from beamcli.summary.english import DATE_WORDS, FUNCTION_WORDS, MONTHS, NUMBER_WORDS
-from beamcli.summary.vocabulary import Vocabulary
+from beamcli.summary.words.english import DATE_WORDS, FUNCTION_WORDS, MONTHS, NUMBER_WORDS
+from beamcli.summary.words.vocabulary import Vocabulary
 
 # A letter or digit, but not of a script that is written without spaces: there, each character stands alone.
 LETTER = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"

@@ -9,8 +9,8 @@ from collections.abc import Sequence, Set
 import numpy as np
 from numpy.typing import NDArray
 
-from beamcli.summary.coverage import Centroid, Cover, Numbers
-from beamcli.summary.excerpt import Excerpt
+from beamcli.summary.choosing.coverage import Centroid, Cover, Numbers
+from beamcli.summary.words.excerpt import Excerpt
 
 _STRENGTH = 2.0
 # The sentence at this rank gets no bias, so the prompt and the end token keep their usual share.

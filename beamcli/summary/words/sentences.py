@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from heapq import merge
 
 from beamcli.results import Span
-from beamcli.summary.english import ABBREVIATIONS, FUNCTION_WORDS, LEADING_WORDS, TITLES
+from beamcli.summary.words.english import ABBREVIATIONS, FUNCTION_WORDS, LEADING_WORDS, TITLES
 
 STOPS = ".!?…。！？"
 CLOSERS = "\"'’”»)]"

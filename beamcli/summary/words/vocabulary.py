@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from beamcli.engines.tokenizer import Tokenizer
-from beamcli.summary.english import DATE_WORDS, FUNCTION_WORDS, NUMBER_WORDS
+from beamcli.summary.words.english import DATE_WORDS, FUNCTION_WORDS, NUMBER_WORDS
 
 # Models write plain quotation marks more readily, and the clean-up puts the source's back.
 _PLAIN = {**dict.fromkeys("‘’`", "'"), **dict.fromkeys("“”", '"'), "…": "..."}

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import takewhile
 from operator import eq
 
-from beamcli.summary.english import BEFORE_A_MONTH, CLITICS, FUNCTION_WORDS
-from beamcli.summary.excerpt import JOINERS, NUMBER_SIGNS, UNIT, WORD, Excerpt
-from beamcli.summary.vocabulary import SUFFIX_PIECES
+from beamcli.summary.words.english import BEFORE_A_MONTH, CLITICS, FUNCTION_WORDS
+from beamcli.summary.words.excerpt import JOINERS, NUMBER_SIGNS, UNIT, WORD, Excerpt
+from beamcli.summary.words.vocabulary import SUFFIX_PIECES
 
 # The unit before the word being written, where it bears on that word; and the word so far.
 State = tuple[str, str]

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from beamcli.summary.english import FUNCTION_WORDS
-from beamcli.summary.excerpt import LETTER
+from beamcli.summary.words.english import FUNCTION_WORDS
+from beamcli.summary.words.excerpt import LETTER
 
 _TERM = re.compile(rf"{LETTER}{{2,}}|[^\W\d_\x00-\u024f]")
 # Words that agree this far count as one: a stemmer that suits any language.

@@ -1,0 +1,1 @@
+"""The guards that need to know about words."""
