@@ -9,7 +9,6 @@ from beamcli.documents import Document, document_from_text
 from beamcli.engines.loading import load_model
 from beamcli.events import Begin, End, Event, Reading
 from beamcli.options import DEFAULT_MODEL, Options
-from beamcli.parallel.many import summarize_many
 from beamcli.results import Failure, Summary
 from beamcli.search.driver import drive, run
 from beamcli.summary.assemble import assemble
@@ -56,6 +55,8 @@ class Summarizer:
 
         A plain string's id is its index. A `Failure` among the texts is passed through in its place.
         """
+        from beamcli.parallel.many import summarize_many
+
         return summarize_many(texts, Options.merge(options, flags), self.model)
 
     def plan(self, text: str | Document, options: Options | None = None, **flags: Any) -> Plan:

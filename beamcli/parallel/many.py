@@ -8,6 +8,8 @@ from beamcli.documents import Document, document_from_text
 from beamcli.engines.model import Model
 from beamcli.errors import BeamcliError, InputError
 from beamcli.options import Options
+from beamcli.parallel.lanes import Lanes
+from beamcli.parallel.ordering import in_order
 from beamcli.results import Failure, Summary
 from beamcli.search.driver import run
 from beamcli.search.engine import Engine
@@ -29,10 +31,6 @@ def summarize_many(items: Iterable[Item], options: Options, model: Model) -> Ite
 
 
 def _results(items: Iterable[tuple[int, Item]], options: Options, model: Model) -> Iterator[Result]:
-    # A run on one document imports this module too, and has no use for threads.
-    from beamcli.parallel.lanes import Lanes
-    from beamcli.parallel.ordering import in_order
-
     def work(group: Sequence[tuple[int, Item]], engine: Engine) -> list[Result]:
         try:
             return _summarize_together(group, options, replace(model, engine=engine))

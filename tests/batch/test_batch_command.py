@@ -73,11 +73,12 @@ def test_bad_lines_are_reported_by_number_while_the_rest_go_on(batch, corpus):
 
 @posix_only
 def test_killed_at_several_points_it_ends_as_an_unbroken_run_does(batch, corpus, start):
-    corpus.write(50)
+    corpus.write(160)
     batch(output="unbroken.jsonl")
-    for lines, blow in [(1, signal.SIGKILL), (8, signal.SIGINT), (16, signal.SIGTERM), (28, signal.SIGKILL)]:
+    for more, blow in [(1, signal.SIGKILL), (3, signal.SIGINT), (6, signal.SIGTERM), (11, signal.SIGKILL)]:
+        written = OUT.read_bytes().count(b"\n") if OUT.exists() else 0
         process = start()
-        wait_for_lines(OUT, lines, process)
+        wait_for_lines(OUT, written + more, process)
         process.send_signal(blow)
         assert process.wait() == (130 if blow == signal.SIGINT else -blow)
         assert process.stderr.read().strip() == ""

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-NEVER_FOR_ONE_DOCUMENT = {"torch", "transformers", "rich", "concurrent.futures", "sqlite3", "lxml", "ray"}
+NEVER_FOR_ONE_DOCUMENT = {"torch", "transformers", "rich", "beamcli.parallel", "sqlite3", "lxml", "ray"}
 # `-X importtime` misses import_module, so the modules are listed as the process leaves.
 LIST_MODULES = """
 import os, sys
