@@ -9,6 +9,9 @@ from beamcli.search.lookahead import Lookahead
 from beamcli.search.loop import Beam, Search, Tokens
 from beamcli.search.tree import Tree, grow
 
+# More would be no faster, and each holds logits and a growing cache.
+_TREES_AT_ONCE = 12
+
 
 class Job(NamedTuple):
     tree: Tree
@@ -32,8 +35,12 @@ def drive(jobs: Sequence[Job]) -> Iterator[Step]:
             if job.search.live:
                 break
             del waiting[0]
-        active = len({job.tree for job, _ in waiting if job.search.live})
-        wanted = [_next_prefixes(tree, searches[tree], lookaheads[tree], active) for tree in searches]
+        unfinished = dict.fromkeys(job.tree for job, _ in waiting if job.search.live)
+        for tree in lookaheads.keys() - unfinished:
+            tree.keep_only_after([])
+            del lookaheads[tree]
+        active = list(unfinished)[:_TREES_AT_ONCE]
+        wanted = [_next_prefixes(tree, searches[tree], lookaheads[tree], len(active)) for tree in active]
         grow([pair for pairs in wanted for pair in pairs])
 
 

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 Choice = tuple[int, float]  # a token and its log-probability
 
+# How many of a row's likeliest tokens are ranked at first. The rest seldom matter.
+FIRST_FEW = 8
 # A tiny temperature sends log-probabilities towards minus infinity; this keeps their sums finite.
 LOWEST_LOG_PROB = -1e30
 _FLOAT32_RANGE = 1e30
-_BLOCK = 128
 
 
 class Logits:
@@ -45,9 +46,8 @@ class Logits:
     def _top(self, count: int) -> list[tuple[int, float]]:
         values = self.values
         if len(self._ranked) < min(count, len(values)):
-            # The `count`th highest of the blocks' maxima is a floor that few other tokens reach.
-            peaks = np.maximum.reduceat(values, np.arange(0, len(values), _BLOCK))
-            floor = np.sort(peaks)[-count] if count <= len(peaks) else -np.inf
+            below = max(0, len(values) - count)
+            floor = np.partition(values, below)[below]
             tokens = (values >= floor).nonzero()[0]
             tokens = tokens[(-values[tokens]).argsort(kind="stable")[:count]]
             self._ranked = list(zip(tokens.tolist(), values[tokens].tolist(), strict=True))

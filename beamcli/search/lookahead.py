@@ -11,7 +11,7 @@ import math
 from collections import defaultdict
 from operator import itemgetter
 
-from beamcli.search.logits import Choice
+from beamcli.search.logits import FIRST_FEW, Choice
 from beamcli.search.loop import Search, Tokens
 from beamcli.search.tree import Tree
 
@@ -74,7 +74,9 @@ class Lookahead:
                 return
 
     def _hear(self, search: Search, tokens: Tokens) -> list[Choice]:
-        choices = self._known[tokens].likeliest(search.settings.width, search.settings.temperature)
+        choices = self._known[tokens].likeliest(
+            min(search.settings.width, FIRST_FEW), search.settings.temperature
+        )
         for length in range(1, _CONTEXT + 1):
             self._echoes[tokens[-length:]] = choices
         return choices

@@ -8,7 +8,7 @@ from heapq import merge
 from typing import Any, NamedTuple
 
 from beamcli.search.events import Candidate, Fate, Labels, Step, Strike
-from beamcli.search.logits import Choice
+from beamcli.search.logits import FIRST_FEW, Choice
 from beamcli.search.rules import Guard
 
 Tokens = tuple[int, ...]
@@ -129,17 +129,14 @@ class Search:
         return pool
 
     def _choices(self, beam: Beam, likeliest: Likeliest) -> Iterator[Choice]:
-        """A beam's tokens from the likeliest down. Those past `width` are ranked only if a guard strikes."""
+        """A beam's tokens from the likeliest down. Most beams need only the first few ranked."""
         if self.steps < len(self.settings.forced):
             yield self.settings.forced[self.steps], 0.0
             return
         given = 0
-        for reach in (0, 4, GUARD_REACH):
-            choices = likeliest(beam, self.settings.width + reach)
-            yield from choices[given:]
-            given = self.settings.width + reach
-            if len(choices) < given:
-                return
+        for count in (FIRST_FEW, self.settings.width + GUARD_REACH):
+            yield from likeliest(beam, count)[given:]
+            given = count
 
     def _is_allowed(self, index: int, token: int, logp: float, struck: list[Strike]) -> bool:
         if self.steps >= len(self.settings.forced):

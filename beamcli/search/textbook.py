@@ -1,6 +1,7 @@
 """Beam search as textbooks give it, for any model."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,16 +24,17 @@ def beam_search(
             f"beam_width must be 1 or more and max_len 0 or more, not {beam_width} and {max_len}"
         )
 
-    def likeliest(beam: Beam, count: int) -> list[Choice]:
+    @lru_cache(beam_width)
+    def ranked(beam: Beam) -> list[Choice]:
         log_probs = np.asarray(next_log_probs([bos, *beam.tokens]), dtype=np.float64)
         if log_probs.ndim != 1 or not log_probs.size or not (log_probs < np.inf).all():
             raise ValueError("next_log_probs must return one number for each token, and no NaN or +inf")
         # Ordered by the sum, which can tie where the tokens do not: a beam at minus infinity stays there.
-        tokens = np.argsort(-(beam.score + log_probs), kind="stable")[:count]
+        tokens = np.argsort(-(beam.score + log_probs), kind="stable")[:beam_width]
         return list(zip(tokens.tolist(), log_probs[tokens].tolist(), strict=True))
 
     search = Search(Settings(width=beam_width, max_length=max_len, ends={eos}, retire=True))
     while search.live:
-        search.step(likeliest)
+        search.step(lambda beam, count: ranked(beam)[:count])
     best = search.results()[0]
     return list(best.tokens), best.score

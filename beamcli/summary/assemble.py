@@ -62,9 +62,12 @@ def _answer(plan: Plan, beam: Beam, finish: str, model: Model) -> Summary:
     warnings = list(plan.warnings)
     if plan.kind == "task" and finish == "length":
         warnings.append(f"the answer was cut off after {len(beam.tokens)} tokens; raise --max-length")
+    text = _SPACE_BEFORE_PUNCTUATION.sub("", model.tokenizer.decode(beam.tokens)).strip()
+    if not text:
+        warnings.append("the best-scoring sequence has no text; try --min-length or --length-penalty 1")
     return Summary(
         id=plan.document.id,
-        summary=_SPACE_BEFORE_PUNCTUATION.sub("", model.tokenizer.decode(beam.tokens)).strip(),
+        summary=text,
         score=beam.score,
         token_ids=list(beam.tokens),
         finish=finish,

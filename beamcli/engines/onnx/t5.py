@@ -16,9 +16,7 @@ from numpy.typing import NDArray
 
 from beamcli.engines.onnx.builder import Graph, Value, Weights
 from beamcli.engines.onnx.store import MOST_SOURCES
-
-# How many of each node's likeliest tokens the graph ranks, on all threads. NumPy ranks more on demand.
-_RANKED = 8
+from beamcli.search.logits import FIRST_FEW
 
 _ACTIVATIONS: dict[str, Callable[[Graph, Value], Value]] = {
     "relu": lambda graph, x: graph("Relu", x),
@@ -150,7 +148,7 @@ class _Decoder(_Stack):
             x = self._attend_to_source(x, block.layer[1], index)
             x = self.feed_forward(x, block.layer[2])
         logits = self._logits(x)
-        ranked = graph.several(2, "TopK", logits, graph.constant([_RANKED]))
+        ranked = graph.several(2, "TopK", logits, graph.constant([FIRST_FEW]))
         return graph.serialize([logits, *ranked, *chain.from_iterable(self._present)])
 
     def _by_source(self, nodes: Value, axis: int, attend: Callable[[int, Value], Value]) -> Value:
