@@ -74,3 +74,10 @@ def test_a_long_document_with_no_prose_is_still_read(summarizer, line):
 def test_the_default_length_grows_gently_and_is_bounded():
     lengths = [default_words(words) for words in (1200, 12_000, 120_000, 12_000_000)]
     assert lengths == sorted(lengths) and lengths[0] < lengths[1] < 2.5 * lengths[0] and lengths[-1] == 250
+
+
+def test_a_summary_in_passages_opens_with_the_lead_and_not_with_front_matter(summarizer, samples):
+    front_matter = "This copy was printed on recycled paper, and may be ordered in larger type by post."
+    story = (samples / "news-story.txt").read_text("utf-8")
+    summary = summarizer.summarize(f"{front_matter}\n\n{story}", words=100)
+    assert summary.citations[0].sources[0].text.startswith("A NASA spacecraft has changed the orbit")

@@ -54,7 +54,7 @@ def choose_sentences(
     def miss_of(choice: set[int]) -> float:
         return miss(sum(offers[index].words for index in choice), words)
 
-    chosen = _fill(offers, centroid, counts, words, None)
+    chosen = _fill(offers, centroid, counts, words, 0 if len(passages) > 1 and passages[0] else None)
     if miss_of(chosen) and len(offers) <= _FEW_OFFERS:
         firsts = [index for index, offer in enumerate(offers) if not offer.needs_previous]
         chosen = min(

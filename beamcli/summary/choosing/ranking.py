@@ -16,6 +16,22 @@ _SHORT_SENTENCE = 10
 _SPEECH = re.compile(r"""["'‘“]|.*(?:["'’”]$|[,?!]["'’”] |\b(?:I|[Yy]ou)\b)""")
 _OPERATOR = re.compile(r"[=<>|‖\u2200-\u22ff]|\b\w\(")
 _SPEECH_WORTH = 0.35
+_LEAD_WITHIN_WORDS = 250
+_LEAD_PERCENTILE = 60
+
+
+def find_lead(sentences: Sequence[str], centroid: Centroid) -> int | None:
+    """The sentence of the opening that best says what the whole document is about."""
+    lengths = centroid.own.lengths
+    words_before = np.cumsum(lengths) - lengths
+    gains = Cover(centroid, centroid.own).gains()
+    # An opening may be all front matter, and then there is no lead.
+    is_central = gains >= np.percentile(gains, _LEAD_PERCENTILE)
+    opening = np.flatnonzero(is_central & (words_before < _LEAD_WITHIN_WORDS) & (lengths >= _SHORT_SENTENCE))
+    statements = [int(at) for at in opening if _is_prose(sentences[at]) and not sentences[at].endswith("?")]
+    return max(
+        statements, key=lambda at: gains[at] * np.exp(-words_before[at] / _LEAD_WITHIN_WORDS), default=None
+    )
 
 
 def rank_sentences(sentences: Sequence[str], centroid: Centroid) -> Iterator[int]:
