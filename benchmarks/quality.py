@@ -1,7 +1,7 @@
 """Scores beamcli and its peers on a JSON Lines file of `text` and `reference`.
 
     python benchmarks/quality.py news.jsonl --half report
-    python benchmarks/quality.py long.jsonl --half report --words 200 --cache /tmp/quality
+    python benchmarks/quality.py long.jsonl --half report --words 200 --cache summaries
 
 It needs the `bench` extra. The table goes to stdout, in Markdown.
 """

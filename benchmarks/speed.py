@@ -49,7 +49,7 @@ def run_process(command):
     seconds = time.perf_counter() - start
     if process.returncode:
         sys.exit(f"failed: {command}")
-    answer = json.loads(output or "{}")
+    answer = json.loads(output) if output.startswith("{") else {}
     tokens = answer.get("tokens") or [answer.get("token_ids")]
     return Run(seconds, tokens, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
