@@ -114,6 +114,18 @@ def test_the_engines_agree_on_each_kind_of_t5(save_tiny_t5, tmp_path, private_ca
     np.testing.assert_allclose(ours, theirs, atol=1e-4)
 
 
+def test_a_layer_in_which_no_neuron_fires_adds_nothing(save_tiny_t5, tmp_path, private_cache):
+    folder = save_tiny_t5(tmp_path / "t5")
+    network, _ = reference(folder)
+    for stack in (network.encoder, network.decoder):
+        stack.block[0].layer[-1].DenseReluDense.wi.weight.data.zero_()
+    network.save_pretrained(folder)
+    ours, theirs = (
+        Summarizer(folder, engine).summarize("A cat.", raw=True, max_length=4) for engine in ("onnx", "torch")
+    )
+    assert ours.score == pytest.approx(theirs.score, abs=1e-3)
+
+
 def assert_same_together_as_alone(summarizer, text):
     passages = [
         summarizer.plan(text[:size], raw=True, max_length=16).passages[0] for size in (900, 40, 350, 120, 600)
