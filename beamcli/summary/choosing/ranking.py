@@ -28,7 +28,9 @@ def find_lead(sentences: Sequence[str], centroid: Centroid) -> int | None:
     # An opening may be all front matter, and then there is no lead.
     is_central = gains >= np.percentile(gains, _LEAD_PERCENTILE)
     opening = np.flatnonzero(is_central & (words_before < _LEAD_WITHIN_WORDS) & (lengths >= _SHORT_SENTENCE))
-    statements = [int(at) for at in opening if _is_prose(sentences[at]) and not sentences[at].endswith("?")]
+    statements = [
+        at for at in map(int, opening) if _is_prose(sentences[at]) and not sentences[at].endswith("?")
+    ]
     return max(
         statements, key=lambda at: gains[at] * np.exp(-words_before[at] / _LEAD_WITHIN_WORDS), default=None
     )
