@@ -6,7 +6,7 @@ import socket
 import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -40,8 +40,10 @@ def summarize_on_cluster(
 ) -> Iterator[Summary | Failure]:
     if model.threads < 1:
         raise OptionError(f"--threads must be 1 or more, not {model.threads}")
-    ray = _connect(address)
-    try:
+    # Ray prints its news of lost workers on stdout, at any time until it has shut down.
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
+        ray = _connect(address)
+        stack.callback(ray.shutdown)
         # max_calls=0 keeps a worker, and so its model, between documents even on a GPU.
         task = ray.remote(
             num_cpus=model.threads,
@@ -57,11 +59,7 @@ def summarize_on_cluster(
             return outcome
 
         cpus = max(1, int(ray.cluster_resources().get("CPU", 0)))
-        # Ray prints its news of lost workers on stdout.
-        with redirect_stdout(sys.stderr):
-            yield from in_order(items, submit, ahead=_AHEAD_FOR_EACH_CPU * cpus)
-    finally:
-        ray.shutdown()
+        yield from in_order(items, submit, ahead=_AHEAD_FOR_EACH_CPU * cpus)
 
 
 def _connect(address: str) -> Any:

@@ -51,7 +51,7 @@ def busy_workers():
 
 @pytest.mark.parametrize("victim", ["worker", "node"])
 def test_a_kill_midway_changes_no_result(command, batch, corpus, address, victim):
-    corpus.write([*map(corpus.record, range(60)), {"id": "long", "text": "word " * 5000}])
+    corpus.write([*map(corpus.record, range(200)), {"id": "long", "text": "word " * 5000}])
     batch(output="local.jsonl")
     words = [*command, "batch", "in.jsonl", "-o", "out.jsonl", *corpus.flags, "--ray", address]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
@@ -59,10 +59,10 @@ def test_a_kill_midway_changes_no_result(command, batch, corpus, address, victim
             assert run.poll() is None, run.stderr.read()
             time.sleep(0.01)
         os.kill(workers[0][victim == "node"], signal.SIGKILL)
-        assert Path("out.jsonl").read_bytes().count(b"\n") < 50
+        assert Path("out.jsonl").read_bytes().count(b"\n") < 190
         stdout, stderr = run.communicate(timeout=240)
     assert (run.returncode, stdout) == (1, "")
-    assert stderr.endswith("60 summarized, 1 failed\n")
+    assert stderr.endswith("200 summarized, 1 failed\n")
     corpus.assert_same_results("out.jsonl", "local.jsonl")
 
 
