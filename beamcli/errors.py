@@ -19,3 +19,8 @@ class OutputError(BeamcliError):
 
 class OptionError(BeamcliError, ValueError):
     """A setting is out of range, or contradicts another."""
+
+
+def message_lines(error: BaseException) -> list[str]:
+    """Another library's message, to quote one line of. Never empty."""
+    return str(error).strip().splitlines() or [type(error).__name__]

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 from beamcli import __version__
 from beamcli.documents import Document
-from beamcli.errors import BeamcliError, ModelError, OptionError
+from beamcli.errors import BeamcliError, ModelError, OptionError, message_lines
 from beamcli.options import Options
 from beamcli.parallel.ordering import in_order
 from beamcli.results import Failure, Summary
@@ -106,7 +106,7 @@ def _settle(outcome: Future[Summary | Failure], done: Future[Any], id: str, ray:
 
 
 def _gist(error: BaseException) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[-1]
+    return message_lines(error)[-1]
 
 
 def _summarize(

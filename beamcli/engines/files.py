@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from beamcli.errors import ModelError
+from beamcli.errors import ModelError, message_lines
 from beamcli.options import DEFAULT_MODEL
 
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
@@ -98,7 +98,7 @@ def _download(name: str, note: Callable[[str], None]) -> Path:
         cause = error.__cause__ or error
         if getattr(getattr(cause, "response", None), "status_code", None) in (401, 403, 404):
             raise ModelError(_unknown(name)) from None
-        reason = (str(cause).strip().splitlines() or [type(cause).__name__])[0]
+        reason = message_lines(cause)[0]
         raise ModelError(
             f"cannot download {name} ({reason}); its first use needs the network, or give --model a folder"
         ) from None

@@ -14,7 +14,7 @@ from transformers.utils import logging
 from beamcli.engines.model import Conventions
 from beamcli.engines.tokenizer import Definition
 from beamcli.engines.tokenizer_export import define_tokenizer
-from beamcli.errors import ModelError
+from beamcli.errors import ModelError, message_lines
 
 _LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 
@@ -34,7 +34,7 @@ def load_pretrained(folder: Path, name: str) -> Pretrained:
             tokenizer = define_tokenizer(load_tokenizer(folder), folder)
     except Exception as error:
         # Each file format's reader has errors of its own.
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        reason = message_lines(error)[0]
         raise ModelError(f"cannot load {name}: {reason}") from error
     if report["missing_keys"]:
         # transformers would carry on with random numbers in their place.

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import DynamicCache, EncoderDecoderCache
 
-from beamcli.errors import ModelError
+from beamcli.errors import ModelError, message_lines
 from beamcli.search.engine import Node, Source
 from beamcli.search.logits import Logits
 
@@ -49,7 +49,7 @@ class TorchEngine:
         try:
             self._network = network.to(device)
         except (RuntimeError, AssertionError, ImportError) as error:
-            reason = str(error).splitlines()[0]
+            reason = message_lines(error)[0]
             raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
         self._device = device
         # ProphetNet builds its own mask, and only from ones and zeros.
