@@ -44,6 +44,8 @@ class Options:
     n_best: int = 1
     raw: bool = False
     words: int | None = None
+    paraphrase: bool = False
+    about: str | None = None
 
     def __post_init__(self) -> None:
         _check_count("--beam", self.beam, 1, MAX_WIDTH)
@@ -112,6 +114,8 @@ class Options:
             "n_best": self.n_best,
             "raw": self.raw,
             "words": self.words,
+            "paraphrase": self.paraphrase,
+            "about": self.about,
         }
 
     def notes(self) -> list[str]:

@@ -68,6 +68,10 @@ _SEARCH = {
     "words": click.option(
         "--words", type=int, metavar="N", help="Length wanted.  [default: grows with the document]"
     ),
+    "paraphrase": click.option(
+        "--paraphrase", is_flag=True, help="The model's own words, which may be wrong, in place of quotations."
+    ),
+    "about": click.option("--about", metavar="TEXT", help="Summarize what is said on this topic or question."),
 }
 _MODEL = (
     click.option(

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 # Letters are tallied once for each stretch of this many characters, so that a look-up counts few.
@@ -25,6 +26,22 @@ class Origin:
     numbers: tuple[int, ...] = ()
 
 
+class Heading(NamedTuple):
+    """`text[start:end]` is a heading, on a line of its own. Level 1 is the outermost."""
+
+    start: int
+    end: int
+    level: int
+
+
+class Turn(NamedTuple):
+    """`text[start:end]` is what one person said or wrote, and `text[slice(*speaker)]` is their name."""
+
+    speaker: tuple[int, int]
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Document:
     """`text` is what the model is given; `id` is the path, "-" for stdin, or a record's id."""
@@ -32,6 +49,10 @@ class Document:
     id: str
     text: str
     origin: Origin | None = field(default=None, repr=False, compare=False)
+    title: str | None = None
+    headings: tuple[Heading, ...] = field(default=(), repr=False)
+    turns: tuple[Turn, ...] = field(default=(), repr=False)
+    warnings: tuple[str, ...] = ()  # what the reader had to leave out
 
     def locate(self, offset: int) -> tuple[str, int]:
         """Return ("page", n) or ("line", n), counted from 1, for the word at or after `text[offset]`."""
