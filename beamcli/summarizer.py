@@ -42,7 +42,7 @@ class Summarizer:
     def events(self, text: str | Document, options: Options | None = None, **flags: Any) -> Iterator[Event]:
         """The same run as it happens: `Begin`, a `Step` for each step, and `End` with the summary."""
         plan = self.plan(text, options, **flags)
-        readings = tuple(Reading(passage.spans, len(passage.source.tokens)) for passage in plan.passages)
+        readings = tuple(Reading(passage.spans, len(passage.source)) for passage in plan.passages)
         yield Begin(plan.document, self.model.name, self.model.engine.name, plan.options, readings)
         jobs = start_jobs(plan, self.model, traced=True)
         yield from drive(jobs)

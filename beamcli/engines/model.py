@@ -1,9 +1,10 @@
 """A loaded model, whichever engine runs it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from beamcli.engines.tokenizer import Tokenizer
-from beamcli.search.engine import Engine, Source
+from beamcli.search.engine import Engine
 from beamcli.search.tree import Tree
 
 
@@ -24,8 +25,8 @@ class Model:
     tokenizer: Tokenizer
     conventions: Conventions
 
-    def encode(self, source: Source) -> Tree:
+    def encode(self, source: Sequence[int]) -> Tree:
         """Run the encoder. Any number of searches can share the result."""
         # t5-small learnt to summarize from text in lower case, with a space before each full stop.
-        restyled = self.tokenizer.decode(source.tokens).lower().replace(". ", " . ")
+        restyled = self.tokenizer.decode(source).lower().replace(". ", " . ")
         return Tree(self.engine, source, self.conventions.start, self.tokenizer.encode(restyled))

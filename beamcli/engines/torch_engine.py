@@ -12,7 +12,7 @@ from torch.nn.functional import pad
 from transformers import DynamicCache, EncoderDecoderCache
 
 from beamcli.errors import ModelError, message_lines
-from beamcli.search.engine import Node, Source
+from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
 KeysAndValues = list[tuple[Tensor, Tensor]]  # for each layer, [rows, heads, positions, head size] twice
@@ -24,7 +24,6 @@ _MIXED_POSITIONS = 32_768
 @dataclass(eq=False)
 class _Encoding:
     output: Any  # the encoder's, for a batch of one
-    focus: Tensor | None
     cross: KeysAndValues | None = None  # made by the first pass of the decoder
     mixed: tuple[object, KeysAndValues] | None = None
 
@@ -52,8 +51,6 @@ class TorchEngine:
             reason = message_lines(error)[0]
             raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
         self._device = device
-        # ProphetNet builds its own mask, and only from ones and zeros.
-        self._takes_focus = network.config.model_type != "prophetnet"
         self.documents_at_once = 4 if device == "cpu" else 8
 
     def free_rows(self, sources: int) -> int:
@@ -63,11 +60,10 @@ class TorchEngine:
         return [self]
 
     @torch.inference_mode()
-    def encode(self, source: Source) -> Node:
-        tokens = torch.tensor([source.tokens], device=self._device)
-        focus = None if source.focus is None else torch.tensor(source.focus, device=self._device)
+    def encode(self, source: Sequence[int]) -> Node:
+        tokens = torch.tensor([list(source)], device=self._device)
         output = self._network.get_encoder()(input_ids=tokens)
-        return Node(cache=_Row(_Encoding(output, focus), 0, [], 0))
+        return Node(cache=_Row(_Encoding(output), 0, [], 0))
 
     @torch.inference_mode()
     def extend(self, nodes: Sequence[Node]) -> list[Logits]:
@@ -124,16 +120,8 @@ class TorchEngine:
         return holder.mixed[1]
 
     def _attention_mask(self, encodings: list[_Encoding], longest: int) -> Tensor:
-        """Hides padding and applies each focus. transformers adds a four-dimensional mask as it is."""
-        if not self._takes_focus or all(encoding.focus is None for encoding in encodings):
-            lengths = torch.tensor([[encoding.length] for encoding in encodings], device=self._device)
-            return (torch.arange(longest, device=self._device) < lengths).long()
-        bias = torch.full(
-            (len(encodings), 1, 1, longest), torch.finfo(torch.float32).min, device=self._device
-        )
-        for row, encoding in zip(bias, encodings, strict=True):
-            row[..., : encoding.length] = 0 if encoding.focus is None else encoding.focus
-        return bias
+        lengths = torch.tensor([[encoding.length] for encoding in encodings], device=self._device)
+        return (torch.arange(longest, device=self._device) < lengths).long()
 
 
 def _parent(node: Node) -> _Row:

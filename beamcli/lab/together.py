@@ -1,13 +1,12 @@
 """Runs several plans of one document on shared encodings."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 
 from beamcli.engines.model import Model
 from beamcli.lab.pieces import log_prob
 from beamcli.lab.searches import FullSearch
 from beamcli.search.driver import Job, run
-from beamcli.search.engine import Source
 from beamcli.search.events import Step
 from beamcli.search.loop import Likeliest, Settings, Tokens
 from beamcli.search.tree import Tree
@@ -34,13 +33,11 @@ class MeasuredSearch(FullSearch):
 def run_together(plans: Sequence[Plan], model: Model) -> list[list[MeasuredSearch]]:
     """A finished search for each passage of each plan. Passages with the same input are encoded once."""
     searches = [[MeasuredSearch(passage.settings) for passage in plan.passages] for plan in plans]
-    readers: dict[Hashable, tuple[Source, list[MeasuredSearch]]] = {}
+    readers: dict[Tokens, list[MeasuredSearch]] = {}
     for plan, own in zip(plans, searches, strict=True):
         for passage, search in zip(plan.passages, own, strict=True):
-            source = passage.source
-            key = tuple(source.tokens), None if source.focus is None else source.focus.tobytes()
-            readers.setdefault(key, (source, []))[1].append(search)
-    for source, sharing in readers.values():
+            readers.setdefault(passage.source, []).append(search)
+    for source, sharing in readers.items():
         tree = model.encode(source)
         for wave in _waves(sharing):
             _run_timed(tree, wave)

@@ -1,22 +1,9 @@
 """What the search asks of a model."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from beamcli.search.logits import Logits
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A model's input."""
-
-    tokens: Sequence[int]
-    # Added to the decoder's attention scores, one number a token: below 0 it looks there less.
-    focus: NDArray[np.float32] | None = None
 
 
 class Node:
@@ -43,7 +30,7 @@ class Engine(Protocol):
     def free_rows(self, sources: int) -> int:
         """How many nodes each of a call's sources can take, at little more than the cost of one."""
 
-    def encode(self, source: Source) -> Node:
+    def encode(self, source: Sequence[int]) -> Node:
         """The root of a source's output, from which the decoder's start token is the first extension."""
 
     def extend(self, nodes: Sequence[Node]) -> Sequence[Logits]:

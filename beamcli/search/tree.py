@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from beamcli.search.engine import Engine, Node, Source
+from beamcli.search.engine import Engine, Node
 from beamcli.search.logits import Logits
 from beamcli.search.loop import Tokens
 
@@ -10,10 +10,10 @@ from beamcli.search.loop import Tokens
 class Tree:
     """One encoding, shared by any number of searches. Prefixes are named by their tokens, start left out."""
 
-    def __init__(self, engine: Engine, source: Source, start: int, paraphrase: Sequence[int] = ()) -> None:
+    def __init__(self, engine: Engine, source: Sequence[int], start: int, paraphrase: Sequence[int] = ()) -> None:
         """`paraphrase` is the source as the model might write it, which helps in guessing ahead."""
         self.engine = engine
-        self.copyable = [*source.tokens, *paraphrase]
+        self.copyable = [*source, *paraphrase]
         self.logits: dict[Tokens, Logits] = {}
         self._root = engine.encode(source)
         self._start = start

@@ -10,12 +10,10 @@ from beamcli.engines.model import Model
 from beamcli.errors import InputError
 from beamcli.options import MAX_STEPS, Options
 from beamcli.results import Span
-from beamcli.search.engine import Source
 from beamcli.search.loop import Settings
 from beamcli.search.rules import Guard, MinLength
 from beamcli.summary.choosing.boilerplate import find_boilerplate
 from beamcli.summary.choosing.coverage import Centroid
-from beamcli.summary.choosing.focus import choose_focus, reads_as_news
 from beamcli.summary.choosing.passages import SURPLUS, choose_passages
 from beamcli.summary.guards.endings import Length, WholeSentences
 from beamcli.summary.guards.grounding import Grounding
@@ -48,7 +46,7 @@ class Passage:
     """One search: the parts of the document that it reads, as the model's input, and its settings."""
 
     spans: tuple[Span, ...]
-    source: Source
+    source: tuple[int, ...]
     settings: Settings
     excerpt: Excerpt | None = None  # what a summary is checked against
 
@@ -117,7 +115,7 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
         share = round(min(words * SURPLUS / len(groups), available * _MOST_OF_A_PASSAGE))
         excerpt = Excerpt(text, [body[index] for index in group], vocabulary_of(model.tokenizer))
         passages.append(_guarded(text, excerpt, Length(share, share), options, model))
-    if any(len(passage.source.tokens) > _pass_limit(model) for passage in passages):
+    if any(len(passage.source) > _pass_limit(model) for passage in passages):
         raise InputError(
             f"leaves no room beside the prompt in {_pass_limit(model):,} tokens; shorten --prompt"
         )
@@ -141,7 +139,7 @@ def _one_pass(
     limit = min(ONE_PASS_TOKENS, _pass_limit(model))
     if len(text) > limit * _MOST_CHARACTERS_A_PROSE_TOKEN or (options.words or 0) > _ONE_PASS_WORDS:
         return None
-    is_news = reads_as_news(text)
+    is_news = True
     if options.words:
         nearly = math.ceil(options.words * _NEARLY)
         length = Length(fewest=nearly, enough=nearly, most=options.words)
@@ -149,10 +147,10 @@ def _one_pass(
         length = Length(min(_FEWEST_NEWS_WORDS if is_news else _FEWEST_WORDS, words // 4), _ENOUGH_WORDS)
     excerpt = Excerpt(text, sentences, vocabulary_of(model.tokenizer))
     passage = _guarded(text, excerpt, length, options, model)
-    tokens = passage.source.tokens
+    tokens = passage.source
     if len(tokens) > limit:
         return None
-    return replace(passage, source=Source(tokens, choose_focus(excerpt, len(tokens), boilerplate, is_news)))
+    return passage
 
 
 def _guarded(text: str, excerpt: Excerpt, length: Length, options: Options, model: Model) -> Passage:
@@ -169,7 +167,7 @@ def _guarded(text: str, excerpt: Excerpt, length: Length, options: Options, mode
     if options.repeat_words:
         guards.append(NoRepeat(options.repeat_words, excerpt.text, excerpt.vocabulary, excerpt.rest_of_name))
     steps = options.max_length or max(options.steps, _TOKENS_FOR_A_WORD * length.fewest)
-    source = Source(model.tokenizer.encode_input(with_prompt(options.prompt, excerpt.text)))
+    source = tuple(model.tokenizer.encode_input(with_prompt(options.prompt, excerpt.text)))
     return Passage(
         merge_spans(text, excerpt.sentences), source, _settings(options, model, guards, steps), excerpt
     )
@@ -194,7 +192,7 @@ def _unguarded(text: str, options: Options, model: Model) -> Passage:
         steps = options.max_length or min(MAX_STEPS, max(steps, 2 * len(tokens)))
     if options.repeat_words:
         guards.append(NoRepeat(options.repeat_words, text, vocabulary))
-    return Passage(((0, len(text)),), Source(tokens), _settings(options, model, guards, steps))
+    return Passage(((0, len(text)),), tuple(tokens), _settings(options, model, guards, steps))
 
 
 def _pass_limit(model: Model) -> int:

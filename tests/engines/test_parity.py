@@ -13,7 +13,6 @@ from beamcli.engines.files import find_model
 from beamcli.events import Step
 from beamcli.options import DEFAULT_MODEL, DEFAULT_PROMPT
 from beamcli.search.driver import Job, run
-from beamcli.search.engine import Source
 from beamcli.search.loop import Search
 
 RUNS = [
@@ -105,7 +104,7 @@ def test_greedy_tokens_are_those_of_generate(request, samples, name):
 @pytest.mark.parametrize("feed_forward", ["relu", "gelu", "silu", "gated-relu", "gated-gelu", "gated-silu"])
 def test_the_engines_agree_on_each_kind_of_t5(save_tiny_t5, tmp_path, private_cache, feed_forward):
     folder = save_tiny_t5(tmp_path / "t5", feed_forward_proj=feed_forward, relative_attention_max_distance=20)
-    source = Source(range(50, 110), np.linspace(0, -3, 60, dtype=np.float32))
+    source = range(50, 110)
     rows = [
         Summarizer(folder, engine).model.encode(source).score(tuple(range(70)))
         for engine in ("onnx", "torch")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from beamcli.search.driver import Job, drive
-from beamcli.search.engine import Node, Source
+from beamcli.search.engine import Node
 from beamcli.search.events import Labels
 from beamcli.search.logits import Logits
 from beamcli.search.loop import Search, Settings
@@ -71,7 +71,7 @@ def random_engine(seed, free_rows=1):
 
 
 def search(engine, labels=LABELS, source=(1, 2, 3, 4, 5, 6), **settings):
-    job = Job(Tree(engine, Source(source), START), Search(Settings(ends={EOS}, **settings), labels))
+    job = Job(Tree(engine, source, START), Search(Settings(ends={EOS}, **settings), labels))
     steps = list(drive([job]))
     return [(beam.tokens, beam.score) for beam in job.search.results()], steps, job.search
 
@@ -162,12 +162,12 @@ def test_searches_that_share_an_encoding_give_their_own_results_and_events_in_or
     base = Settings(width=1, max_length=10, ends={EOS})
     variants = [base, replace(base, width=4), replace(base, width=3, temperature=4.0, decay=True)]
     for seed in range(20):
-        tree = Tree(random_engine(seed, free_rows=16), Source([1, 2, 3]), START)
+        tree = Tree(random_engine(seed, free_rows=16), [1, 2, 3], START)
         together = list(drive([Job(tree, Search(settings, LABELS)) for settings in variants]))
         alone = [
             step
             for settings in variants
-            for step in drive([Job(Tree(random_engine(seed), Source([]), START), Search(settings, LABELS))])
+            for step in drive([Job(Tree(random_engine(seed), [], START), Search(settings, LABELS))])
         ]
         assert together == alone, seed
 

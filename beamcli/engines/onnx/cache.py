@@ -17,9 +17,8 @@ class Cache:
     The nodes form a tree, with a row each. A mask shows a node only its ancestors, so no beam is ever copied.
     """
 
-    def __init__(self, source: list[Floats], focus: Floats) -> None:
+    def __init__(self, source: list[Floats]) -> None:
         self.source = source
-        self.focus = focus
         heads, _, size = source[0].shape
         self.past: list[Floats] = [np.empty((1, heads, 0, size), np.float32)] * len(source)
         self.rows = np.empty(0, np.intp)  # the serial number of each row's node, ascending

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from beamcli.engines.onnx.cache import Cache, Floats
 from beamcli.engines.onnx.store import MOST_SOURCES, Prepared
-from beamcli.search.engine import Node, Source
+from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
 _REGISTER_ROWS = 16  # a pass costs by the vector register, however few rows are in it
@@ -58,14 +58,13 @@ class OnnxEngine:
             self._lanes = [OnnxEngine(self._prepared, self._threads // count) for _ in range(count)]
         return self._lanes
 
-    def encode(self, source: Source) -> Node:
-        length = len(source.tokens)
+    def encode(self, source: Sequence[int]) -> Node:
+        length = len(source)
         by_offset = self._positions("encoder_positions", np.arange(1 - length, length))
         biases = np.ascontiguousarray(sliding_window_view(by_offset, length, axis=1)[:, ::-1])
         feeds = {f"bias{head}": bias for head, bias in enumerate(biases)}
-        encoded = self._run("encoder", feeds | {"embeddings": self._embed(source.tokens)})
-        focus = np.zeros(length, np.float32) if source.focus is None else source.focus
-        return Node(cache=Cache(encoded, focus))
+        encoded = self._run("encoder", feeds | {"embeddings": self._embed(source)})
+        return Node(cache=Cache(encoded))
 
     def extend(self, nodes: Sequence[Node]) -> list[Logits]:
         groups: dict[Cache, list[Node]] = {}
@@ -91,7 +90,7 @@ class OnnxEngine:
             feeds["counts"] = np.array([len(part) for part in parts.values()], np.int64)
         for source, (cache, part) in enumerate(parts.items()):
             cache.add(part)
-            feeds |= {f"{source}.bias": self._bias(cache, part), f"{source}.focus": cache.focus}
+            feeds[f"{source}.bias"] = self._bias(cache, part)
             feeds |= {f"{source}.past{index}": array for index, array in enumerate(cache.past)}
             feeds |= {f"{source}.source{index}": array for index, array in enumerate(cache.source)}
         logits, highest, tokens, *present = self._run(f"decoder{len(parts)}", feeds)

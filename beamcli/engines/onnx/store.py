@@ -17,7 +17,7 @@ from beamcli.engines.model import Conventions
 from beamcli.engines.tokenizer import Definition
 
 # Raise this whenever the graphs or the files' layout change.
-GRAPH_VERSION = 4
+GRAPH_VERSION = 5
 # There is a decoder graph for each number of sources in a pass, up to this.
 MOST_SOURCES = 4
 

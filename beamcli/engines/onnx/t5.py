@@ -185,7 +185,7 @@ class _Decoder(_Stack):
         def attend(source: int, queries: Value) -> Value:
             keys, values = self._cached(f"{source}.source", index, 3)
             scores = graph("Transpose", graph("MatMul", keys, queries), perm=[0, 2, 1])  # [H, R, S]
-            shares = graph("Softmax", graph("Add", scores, graph.input(f"{source}.focus", 1)))
+            shares = graph("Softmax", scores)
             return graph("com.microsoft.FusedMatMul", values, shares, transB=1)
 
         projected = self.project(self.norm(x, layer.layer_norm), attention.q)
