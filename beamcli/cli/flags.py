@@ -69,9 +69,13 @@ _SEARCH = {
         "--words", type=int, metavar="N", help="Length wanted.  [default: grows with the document]"
     ),
     "paraphrase": click.option(
-        "--paraphrase", is_flag=True, help="The model's own words, which may be wrong, in place of quotations."
+        "--paraphrase",
+        is_flag=True,
+        help="The model's own words, which may be wrong, in place of quotations.",
     ),
-    "about": click.option("--about", metavar="TEXT", help="Summarize what is said on this topic or question."),
+    "about": click.option(
+        "--about", metavar="TEXT", help="Summarize what is said on this topic or question."
+    ),
 }
 _MODEL = (
     click.option(

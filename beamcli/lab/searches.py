@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from beamcli.search.driver import Job, run
 from beamcli.search.events import Step
-from beamcli.search.loop import Beam, Likeliest, Search, Settings, Tokens
+from beamcli.search.loop import Beam, Rows, Search, Settings, Tokens
 from beamcli.search.tree import Tree
 
 MAX_TRIED_WIDTH = 32
@@ -38,8 +38,8 @@ class RecordedSearch(FullSearch):
         super().__init__(settings)
         self.kept = [list(self.beams)]  # indexed by step
 
-    def step(self, likeliest: Likeliest) -> Step | None:
-        event = super().step(likeliest)
+    def step(self, rows: Rows) -> Step | None:
+        event = super().step(rows)
         self.kept.append(list(self.beams))
         return event
 
@@ -52,8 +52,8 @@ class _HuntingSearch(Search):
         self._on_course = on_course
         self.lost = False
 
-    def step(self, likeliest: Likeliest) -> Step | None:
-        event = super().step(likeliest)
+    def step(self, rows: Rows) -> Step | None:
+        event = super().step(rows)
         self.lost = not any(self._on_course(beam.tokens) for beam in self.beams)
         if self.lost:
             self.live = []

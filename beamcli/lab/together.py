@@ -8,7 +8,7 @@ from beamcli.lab.pieces import log_prob
 from beamcli.lab.searches import FullSearch
 from beamcli.search.driver import Job, run
 from beamcli.search.events import Step
-from beamcli.search.loop import Likeliest, Settings, Tokens
+from beamcli.search.loop import Rows, Settings, Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.plan import Plan
 
@@ -25,9 +25,9 @@ class MeasuredSearch(FullSearch):
         self.seconds = 0.0
         self.log_probs: dict[Tokens, float] = {}  # has its results, at temperature 1 and with no decay
 
-    def step(self, likeliest: Likeliest) -> Step | None:
+    def step(self, rows: Rows) -> Step | None:
         self.extended += len(self.live)
-        return super().step(likeliest)
+        return super().step(rows)
 
 
 def run_together(plans: Sequence[Plan], model: Model) -> list[list[MeasuredSearch]]:

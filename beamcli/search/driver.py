@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from beamcli.search.events import Step
-from beamcli.search.logits import Choice
 from beamcli.search.lookahead import Lookahead
-from beamcli.search.loop import Beam, Search, Tokens
+from beamcli.search.loop import Search, Tokens
 from beamcli.search.tree import Tree, grow
 
 # More would be no faster, and each holds logits and a growing cache.
@@ -53,12 +52,8 @@ def run(jobs: Sequence[Job]) -> None:
 def _advance(job: Job) -> Iterator[Step]:
     """Take every step for which the logits are at hand."""
     known, search = job.tree.logits, job.search
-
-    def likeliest(beam: Beam, count: int) -> list[Choice]:
-        return known[beam.tokens].likeliest(count, search.settings.temperature)
-
     while search.live and all(beam.tokens in known for beam in search.live):
-        if event := search.step(likeliest):
+        if event := search.step(lambda beam: known[beam.tokens]):
             yield event
 
 

@@ -1,7 +1,8 @@
 """A model's raw scores for the next token, read as probabilities."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,14 @@ FIRST_FEW = 8
 # A tiny temperature sends log-probabilities towards minus infinity; this keeps their sums finite.
 LOWEST_LOG_PROB = -1e30
 _FLOAT32_RANGE = 1e30
+
+
+class Row(Protocol):
+    """What a search reads of the distribution of one beam's next token."""
+
+    def likeliest(self, count: int, temperature: float) -> Sequence[Choice]: ...
+
+    def log_prob(self, token: int, temperature: float) -> float: ...
 
 
 class Logits:

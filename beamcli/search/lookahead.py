@@ -5,14 +5,18 @@ A guess only decides what is computed early. The search reads the model's own lo
 The search is played forward a few steps. Where the model has seen a prefix, its logits are used. Elsewhere
 they are drafted: beams often differ only in an earlier word, so a prefix that ends like one already seen
 will likely go on like it; failing that, summaries mostly copy, so it will likely go on as the source does.
+Where a guard proposes the tokens, there is no need to draft: its proposals are followed.
 """
 
 import math
 from collections import defaultdict
+from heapq import heapify, heappop, heappush
 from operator import itemgetter
+from typing import Any
 
 from beamcli.search.logits import FIRST_FEW, Choice
-from beamcli.search.loop import Search, Tokens
+from beamcli.search.loop import Search, Settings, Tokens, best_spellings
+from beamcli.search.rules import proposed_ways
 from beamcli.search.tree import Tree
 
 _DEPTH = 12
@@ -21,6 +25,8 @@ _TRUST = (0.0, 0.3, 0.6, 0.8, 0.9)
 _CONTEXT = len(_TRUST) - 1
 # What each further step leaves of a guess's chance, since any beam may yet be overtaken.
 _SURVIVAL = 0.9
+_LED_SURVIVAL = 0.95
+_OTHER_SPELLING = 0.3
 
 _Draft = tuple[list[Choice], int]  # likely next tokens, and the number of last tokens matched
 
@@ -39,11 +45,45 @@ class Lookahead:
         """Up to `count` new prefixes past the live beams, likeliest first, and so parents before children."""
         chances: dict[Tokens, float] = {}
         for search in searches:
-            self._play(search, chances, count)
+            guards = search.settings.guards
+            is_led = any(proposed_ways(guards, beam.states) is not None for beam in search.live)
+            (self._follow if is_led else self._play)(search, chances, count)
         for search in searches:
             for beam in search.live:
                 chances.pop(beam.tokens, None)
         return sorted(chances, key=chances.__getitem__, reverse=True)[:count]
+
+    def _follow(self, search: Search, chances: dict[Tokens, float], count: int) -> None:
+        """Note the unseen prefixes that the guards' proposals lead to, the surest first."""
+        settings, known = search.settings, self._known
+        waiting = [(-1.0, beam.tokens, beam.states) for beam in search.live]
+        heapify(waiting)
+        count += sum(beam.tokens not in known for beam in search.live)
+        while waiting and count:
+            doubt, tokens, states = heappop(waiting)
+            if tokens not in known:
+                chances[tokens] = max(-doubt, chances.get(tokens, 0.0))
+                count -= 1
+            if len(tokens) + 1 >= settings.max_length:
+                continue
+            for token, share in self._shares(settings, tokens, states).items():
+                if token not in settings.ends:
+                    chance = doubt * share * _LED_SURVIVAL
+                    heappush(waiting, (chance, (*tokens, token), settings.advance(states, token)))
+
+    def _shares(self, settings: Settings, tokens: Tokens, states: tuple[Any, ...]) -> dict[int, float]:
+        """Roughly how likely each proposed token is to be kept."""
+        if len(tokens) < len(settings.forced):
+            return {settings.forced[len(tokens)]: 1.0}
+        ways = proposed_ways(settings.guards, states) or ()
+        if tokens in self._known:
+            best = best_spellings(ways, self._known[tokens], settings.temperature)[: settings.width]
+            return {token: 1 / place for place, (token, _) in enumerate(best, 1)}
+        return {
+            token: (_OTHER_SPELLING if place else 1.0) / len(ways)
+            for way in ways
+            for place, token in enumerate(way)
+        }
 
     def _play(self, search: Search, chances: dict[Tokens, float], count: int) -> None:
         """Note the unseen prefixes that would be kept if every draft were right, and the chance of that."""

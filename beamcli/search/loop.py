@@ -1,20 +1,22 @@
-"""The search itself: a stepper that is told each live beam's likeliest tokens."""
+"""The search itself: a stepper that is told each live beam's next-token probabilities."""
 
 import math
 from bisect import insort
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterator, Set
 from dataclasses import dataclass
 from heapq import merge
 from typing import Any, NamedTuple
 
 from beamcli.search.events import Candidate, Fate, Labels, Step, Strike
-from beamcli.search.logits import FIRST_FEW, Choice
-from beamcli.search.rules import Guard
+from beamcli.search.logits import FIRST_FEW, Choice, Row
+from beamcli.search.rules import Guard, Ways, proposed_ways
 
 Tokens = tuple[int, ...]
 
 # How far past its `width` likeliest a beam looks for tokens that the guards allow.
 GUARD_REACH = 64
+# Where a guard proposes the tokens, a trace still tells of this many that the model liked best.
+WISHES_SHOWN = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +38,9 @@ class Settings:
     def decay_factor(self, tokens: Tokens, token: int) -> float:
         return 1 + math.log(tokens.count(token) + 1) if self.decay else 1.0
 
+    def advance(self, states: tuple[Any, ...], token: int) -> tuple[Any, ...]:
+        return tuple([guard.advance(state, token) for guard, state in zip(self.guards, states, strict=True)])
+
 
 class Beam(NamedTuple):
     tokens: Tokens  # without the start token
@@ -55,8 +60,13 @@ class _Entry(NamedTuple):
     score: float
 
 
-# Given a beam and a count, that many of its likeliest next tokens, best first.
-Likeliest = Callable[[Beam, int], Sequence[Choice]]
+Rows = Callable[[Beam], Row]
+
+
+def best_spellings(ways: Ways, row: Row, temperature: float) -> list[Choice]:
+    """The likeliest token of each way, best first, ties to the lower id."""
+    best = {min((-row.log_prob(token, temperature), token) for token in way) for way in ways}
+    return [(token, -cost) for cost, token in sorted(best)]
 
 
 class Search:
@@ -69,11 +79,11 @@ class Search:
         self.blocked = False  # the guards left no beam a token
         self._retired: list[Beam] = []
 
-    def step(self, likeliest: Likeliest) -> Step | None:
+    def step(self, rows: Rows) -> Step | None:
         """Extend the live beams by one token. There is an event only where the search has labels."""
         settings = self.settings
         struck: list[Strike] = []
-        pool = self._pool(likeliest, struck)
+        pool = self._pool(rows, struck)
         self.steps += 1
         self.blocked = not pool
         if pool:
@@ -94,14 +104,14 @@ class Search:
     def _rank(self, beam: Beam) -> float:
         return self.settings.rank(beam.score, len(beam.tokens))
 
-    def _pool(self, likeliest: Likeliest, struck: list[Strike]) -> list[_Entry]:
+    def _pool(self, rows: Rows, struck: list[Strike]) -> list[_Entry]:
         """This step's candidates, best first. With no labels, those that cannot be kept are left out."""
         settings = self.settings
         pool: list[_Entry] = []
         proposed = [0] * len(self.beams)
 
         def offers(index: int, beam: Beam) -> Iterator[tuple[float, int, int, float]]:
-            for token, logp in self._choices(beam, likeliest):
+            for token, logp in self._choices(index, rows(beam), struck):
                 yield -settings.rank(beam.score + logp, self.steps + 1), index, token, logp
                 if proposed[index] == settings.width:
                     return
@@ -128,33 +138,47 @@ class Search:
                 insort(pool, _Entry(-settings.rank(score, self.steps + 1), index, token, logp, decay, score))
         return pool
 
-    def _choices(self, beam: Beam, likeliest: Likeliest) -> Iterator[Choice]:
+    def _choices(self, index: int, row: Row, struck: list[Strike]) -> Iterator[Choice]:
         """A beam's tokens from the likeliest down. Most beams need only the first few ranked."""
-        if self.steps < len(self.settings.forced):
-            yield self.settings.forced[self.steps], 0.0
-            return
-        given = 0
-        for count in (FIRST_FEW, self.settings.width + GUARD_REACH):
-            yield from likeliest(beam, count)[given:]
-            given = count
+        settings = self.settings
+        if self.steps < len(settings.forced):
+            yield settings.forced[self.steps], 0.0
+        elif (ways := proposed_ways(settings.guards, self.beams[index].states)) is not None:
+            choices = best_spellings(ways, row, settings.temperature)
+            if self.labels:
+                self._note_unproposed(index, row, dict(choices), struck)
+            yield from choices
+        else:
+            given = 0
+            for count in (FIRST_FEW, settings.width + GUARD_REACH):
+                yield from row.likeliest(count, settings.temperature)[given:]
+                given = count
+
+    def _note_unproposed(self, index: int, row: Row, proposed: Container[int], struck: list[Strike]) -> None:
+        """Record what the model wanted and no guard proposed."""
+        for token, logp in row.likeliest(WISHES_SHOWN, self.settings.temperature):
+            if token not in proposed and self._is_allowed(index, token, logp, struck):
+                self._note(index, token, logp, "spelling", "the same word has a likelier spelling", struck)
 
     def _is_allowed(self, index: int, token: int, logp: float, struck: list[Strike]) -> bool:
         if self.steps >= len(self.settings.forced):
             for guard, state in zip(self.settings.guards, self.beams[index].states, strict=True):
                 if reason := guard.strike(state, token):
-                    if self.labels:
-                        struck.append(
-                            Strike(index, token, self.labels.piece(token), math.exp(logp), guard.name, reason)
-                        )
+                    self._note(index, token, logp, guard.name, reason, struck)
                     return False
         return True
+
+    def _note(
+        self, index: int, token: int, logp: float, guard: str, reason: str, struck: list[Strike]
+    ) -> None:
+        if self.labels:
+            struck.append(Strike(index, token, self.labels.piece(token), math.exp(logp), guard, reason))
 
     def _grow(self, entry: _Entry) -> Beam:
         parent, token = self.beams[entry.parent], entry.token
         if token is None:
             return parent
-        guarded = zip(self.settings.guards, parent.states, strict=True)
-        states = tuple(guard.advance(state, token) for guard, state in guarded)
+        states = self.settings.advance(parent.states, token)
         return Beam((*parent.tokens, token), entry.score, token in self.settings.ends, states)
 
     def _drop_hopeless(self) -> None:
@@ -185,5 +209,5 @@ class Search:
             labels.passage,
             self.steps,
             tuple(candidates),
-            tuple(sorted(struck, key=lambda strike: strike.parent)),
+            tuple(sorted(struck, key=lambda strike: (strike.parent, -strike.p))),
         )

@@ -1,8 +1,8 @@
-"""Guards: rules that strike tokens out of a beam's choices."""
+"""Guards: rules that strike tokens out of a beam's choices, or propose its choices themselves."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 State = TypeVar("State")
 
@@ -22,6 +22,28 @@ class Guard(Protocol[State]):
 
     def strike(self, state: State, token: int, /) -> str | None:
         """Why `token` may not come next, or None where it may."""
+
+
+# The ways in which a beam may go on. Each is the tokens that begin one of its spellings, the usual one first.
+Ways = Sequence[Sequence[int]]
+
+
+class Proposer(Guard[State], Protocol[State]):
+    """A guard that names what may come next, however unlikely. It strikes all else.
+
+    A beam takes each way in its likeliest spelling alone, so that no two slots go to one text.
+    """
+
+    def propose(self, state: State, /) -> Ways | None:
+        """None leaves the choice to the model."""
+
+
+def proposed_ways(guards: Sequence[Guard[Any]], states: Sequence[Any]) -> Ways | None:
+    """What the first guard that proposes anything here proposes."""
+    for guard, state in zip(guards, states, strict=True):
+        if hasattr(guard, "propose") and (ways := guard.propose(state)) is not None:
+            return cast(Ways, ways)
+    return None
 
 
 @dataclass(frozen=True)

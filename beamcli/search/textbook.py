@@ -1,14 +1,28 @@
 """Beam search as textbooks give it, for any model."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from beamcli.errors import OptionError
 from beamcli.search.logits import Choice
 from beamcli.search.loop import Beam, Search, Settings
+
+
+class _Given:
+    """Log-probabilities that are used as they are."""
+
+    def __init__(self, log_probs: NDArray[np.float64], score: float) -> None:
+        self._log_probs = log_probs
+        # Ordered by the sum, which can tie where the tokens do not: a beam at minus infinity stays there.
+        self._order = np.argsort(-(score + log_probs), kind="stable")
+
+    def likeliest(self, count: int, temperature: float) -> list[Choice]:
+        return [(token, self.log_prob(token, temperature)) for token in self._order[:count].tolist()]
+
+    def log_prob(self, token: int, temperature: float) -> float:
+        return float(self._log_probs[token])
 
 
 def beam_search(
@@ -24,17 +38,14 @@ def beam_search(
             f"beam_width must be 1 or more and max_len 0 or more, not {beam_width} and {max_len}"
         )
 
-    @lru_cache(beam_width)
-    def ranked(beam: Beam) -> list[Choice]:
+    def row_after(beam: Beam) -> _Given:
         log_probs = np.asarray(next_log_probs([bos, *beam.tokens]), dtype=np.float64)
         if log_probs.ndim != 1 or not log_probs.size or not (log_probs < np.inf).all():
             raise ValueError("next_log_probs must return one number for each token, and no NaN or +inf")
-        # Ordered by the sum, which can tie where the tokens do not: a beam at minus infinity stays there.
-        tokens = np.argsort(-(beam.score + log_probs), kind="stable")[:beam_width]
-        return list(zip(tokens.tolist(), log_probs[tokens].tolist(), strict=True))
+        return _Given(log_probs, beam.score)
 
     search = Search(Settings(width=beam_width, max_length=max_len, ends={eos}, retire=True))
     while search.live:
-        search.step(lambda beam, count: ranked(beam)[:count])
+        search.step(row_after)
     best = search.results()[0]
     return list(best.tokens), best.score

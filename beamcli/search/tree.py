@@ -10,7 +10,9 @@ from beamcli.search.loop import Tokens
 class Tree:
     """One encoding, shared by any number of searches. Prefixes are named by their tokens, start left out."""
 
-    def __init__(self, engine: Engine, source: Sequence[int], start: int, paraphrase: Sequence[int] = ()) -> None:
+    def __init__(
+        self, engine: Engine, source: Sequence[int], start: int, paraphrase: Sequence[int] = ()
+    ) -> None:
         """`paraphrase` is the source as the model might write it, which helps in guessing ahead."""
         self.engine = engine
         self.copyable = [*source, *paraphrase]

@@ -183,3 +183,54 @@ def test_the_likeliest_tokens_are_those_of_a_full_stable_sort():
             assert log_probs == pytest.approx(expected[order[:count]], abs=1e-5)
         assert logits.rank(order[77]) == 78
         assert logits.log_prob(order[77], 2.0) == pytest.approx(expected[order[77]], abs=1e-5)
+
+
+@dataclass(frozen=True)
+class Script:
+    """Proposes the ways listed for each step, and then the end."""
+
+    steps: tuple
+    name = "script"
+
+    def start(self):
+        return 0
+
+    def advance(self, length, token):
+        return length + 1
+
+    def propose(self, length):
+        return self.steps[length] if length < len(self.steps) else [[EOS]]
+
+    def strike(self, length, token):
+        return None if any(token in way for way in self.propose(length)) else "off script"
+
+
+def test_a_proposed_token_is_taken_however_unlikely_and_at_its_own_probability():
+    engine = TableEngine(lambda ids: [-float(token) for token in range(500)])
+    results, steps, _ = search(engine, width=2, max_length=5, guards=(Script(([[400]],)),))
+    log_sum = -math.log(1 - math.exp(-1))
+    assert results == [((400, EOS), pytest.approx(-400 - 2 * log_sum))]
+    assert [(strike.token_id, strike.reason) for strike in steps[0].struck][:2] == [
+        (0, "off script"),
+        (1, "off script"),
+    ]
+
+
+def test_a_way_takes_one_slot_in_its_likeliest_spelling():
+    engine = table_of({None: [0.1, 0.2, 0.4, 0.3]})
+    results, steps, _ = search(engine, width=3, max_length=5, guards=(Script(([[1, 2], [3]],)),))
+    assert [tokens for tokens, _ in results] == [(2, EOS), (3, EOS)]
+    assert [(strike.token_id, strike.guard) for strike in steps[0].struck] == [(1, "spelling"), (0, "script")]
+
+
+def test_following_proposals_saves_passes_and_changes_no_result():
+    for seed in range(60):
+        draw = random.Random(seed)
+        ways = [
+            [draw.sample(range(1, 7), draw.choice([1, 1, 2])) for _ in range(draw.choice([1, 1, 1, 3]))]
+            for _ in range(12)
+        ]
+        settings = {"width": draw.randint(1, 4), "max_length": 14, "guards": (Script(tuple(ways)),)}
+        plain, quick = random_engine(seed), random_engine(seed, free_rows=16)
+        assert search(quick, labels=None, **settings)[0] == search(plain, **settings)[0], seed
+        assert quick.passes < plain.passes and not quick.held
