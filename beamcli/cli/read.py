@@ -6,6 +6,7 @@ import click
 
 from beamcli.cli.flags import PATH, reading_flags
 from beamcli.cli.inputs import read_input
+from beamcli.cli.messages import note
 
 
 @click.command()
@@ -14,5 +15,8 @@ from beamcli.cli.inputs import read_input
 @reading_flags
 def read(file: str | None, **flags: Any) -> None:
     """Print the text that the model would be given."""
-    text = read_input(file, flags).text
+    document = read_input(file, flags)
+    for warning in document.warnings:
+        note(warning)
+    text = document.text
     click.echo(text, nl=not text.endswith("\n"))

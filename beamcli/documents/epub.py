@@ -5,8 +5,9 @@ from urllib.parse import unquote
 
 from beamcli.documents.archive import Archive, open_archive
 from beamcli.documents.characters import decode
+from beamcli.documents.flow import from_blocks
 from beamcli.documents.markup import html_blocks
-from beamcli.documents.prose import Content, from_blocks
+from beamcli.documents.prose import Content
 from beamcli.errors import InputError
 
 _ENCRYPTION = "META-INF/encryption.xml"

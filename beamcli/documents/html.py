@@ -2,8 +2,9 @@
 
 import warnings
 
+from beamcli.documents.flow import from_blocks
 from beamcli.documents.markup import html_blocks
-from beamcli.documents.prose import Content, from_blocks
+from beamcli.documents.prose import Block, Content
 
 # Finding the article takes more than linear time. A page with more tags is a book or a manual.
 _MAX_TAGS_TO_SEARCH = 30_000
@@ -11,7 +12,6 @@ _NOT_PROSE = ["//pre", "//figcaption", "//sup[a]", "//a[sup]", "//*[@class='mw-e
 # trafilatura's own names for the elements that it keeps.
 _HTML_TAGS = {
     "cell": "td",
-    "head": "h2",
     "item": "li",
     "lb": "br",
     "list": "ul",
@@ -26,7 +26,7 @@ def read(html: str) -> Content:
     return from_blocks(blocks or html_blocks(html) or html_blocks(html, keep_preformatted=True))
 
 
-def _article(html: str) -> list[str]:
+def _article(html: str) -> list[Block]:
     # Its HTTP library warns on import about optional parts that are never used here.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -43,8 +43,10 @@ def _article(html: str) -> list[str]:
     if not isinstance(article, Document):
         return []
     for element in article.body.iter():
-        element.tag = _HTML_TAGS.get(element.tag, element.tag)
+        element.tag = (
+            element.get("rend", "h2") if element.tag == "head" else _HTML_TAGS.get(element.tag, element.tag)
+        )
     blocks = html_blocks(etree.tostring(article.body, encoding="unicode", method="html"))
-    if title and blocks and not any(" ".join(block.split()).startswith(title) for block in blocks[:3]):
-        blocks.insert(0, title)
+    if title and blocks and not any(" ".join(block.text.split()).startswith(title) for block in blocks[:3]):
+        blocks.insert(0, Block(title, 1))
     return blocks

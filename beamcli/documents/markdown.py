@@ -9,8 +9,9 @@ from markdown_it import MarkdownIt
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
 from beamcli.documents.markup import html_blocks
-from beamcli.documents.prose import CELL_SEPARATOR, Content, join_blocks
-from beamcli.documents.wrapping import join_lines, mend_broken_words
+from beamcli.documents.prose import CELL_SEPARATOR, Block, Content
+from beamcli.documents.speakers import with_speakers
+from beamcli.documents.wrapping import join_lines
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(?:\1|\.\.\.) *(?=\n|\Z)", re.DOTALL)
 _FOOTNOTE_TEXT = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*", re.MULTILINE)
@@ -30,36 +31,41 @@ def read(markdown: str) -> Content:
     blocks = []
     for first_line, block in _blocks(markdown):
         # Character references can spell controls, so what the parser gives is normalized again.
-        block_lines = [line.strip() for line in normalize(block).split("\n")]
+        block_lines = [line.strip() for line in normalize(block.text).split("\n")]
         for number, line in enumerate(block_lines, first_line):
             lines[min(number, len(lines) - 1)] += line
-        blocks.append(join_lines(filter(None, block_lines)))
-    return Content(mend_broken_words(join_blocks(blocks)), Origin("line", "\n".join(lines)))
+        blocks.append(block._replace(text=join_lines(filter(None, block_lines))))
+    return Content(with_speakers(blocks), Origin("line", "\n".join(lines)))
 
 
-def _blocks(markdown: str) -> Iterator[tuple[int, str]]:
+def _blocks(markdown: str) -> Iterator[tuple[int, Block]]:
     """Yield each block's text with the index of its first line."""
     # Inline markup is parsed a block at a time: all of its tokens at once would dwarf the file.
     block_parser = MarkdownIt("commonmark").enable("table").disable("inline")
     inline_parser = MarkdownIt("commonmark").enable("strikethrough")
     references: dict[str, Any] = {}
     row: list[str] | None = None
-    line = 0
+    line = level = 0
     for token in block_parser.parse(markdown, references):
         line = token.map[0] if token.map else line
         if token.type == "html_block":
-            yield from ((line, " ".join(block.split())) for block in html_blocks(token.content))
+            yield from (
+                (line, block._replace(text=" ".join(block.text.split())))
+                for block in html_blocks(token.content)
+            )
+        elif token.type in ("heading_open", "heading_close"):
+            level = int(token.tag[1]) if token.nesting > 0 else 0
         elif token.type == "tr_open":
             row = []
         elif token.type == "tr_close":
-            yield line, CELL_SEPARATOR.join(filter(None, row or []))
+            yield line, Block(CELL_SEPARATOR.join(filter(None, row or [])), is_item=True)
             row = None
         elif token.type == "inline":
             words = "".join(
                 _words(inline_parser, part, references) for part in _STRETCH.findall(token.content)
             )
             if row is None:
-                yield line, words
+                yield line, Block(words, level)
             else:
                 row.append(words)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from lxml import etree
 
-from beamcli.documents.prose import CELL_SEPARATOR, split_at_labels
+from beamcli.documents.prose import CELL_SEPARATOR, Block, split_at_labels
 
 _BLOCKS = frozenset(
     [
@@ -69,7 +69,7 @@ _LINE_BREAK = "\0"
 _LONGEST_LINK_LIST_ENTRY = 200
 
 
-def html_blocks(html: str, *, keep_preformatted: bool = False) -> list[str]:
+def html_blocks(html: str, *, keep_preformatted: bool = False) -> list[Block]:
     collector = _Collector(_NOT_PROSE - {"pre"} if keep_preformatted else _NOT_PROSE)
     parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)
     # As bytes, because lxml refuses a string that declares an encoding.
@@ -82,12 +82,13 @@ class _Collector:
     """An lxml parser target."""
 
     def __init__(self, not_prose: frozenset[str]) -> None:
-        self.blocks: list[str] = []
+        self.blocks: list[Block] = []
         self._not_prose = not_prose
         self._pieces: list[str] = []
         self._skipped_depth = 0
         self._in_local_link = False
-        self._in_heading = False
+        self._level = 0
+        self._is_item = False
         self._own_length = self._linked_length = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -95,14 +96,15 @@ class _Collector:
             self._skipped_depth += 1
         elif tag in _BLOCKS or tag == "pre":
             self.close()
-            self._in_heading = tag in _HEADINGS
+            self._level = int(tag[1]) if tag in _HEADINGS else 0
+            self._is_item = tag in ("li", "tr")
         elif tag in _CELLS and self._pieces:
             while self._pieces[-1].isspace():
                 self._pieces.pop()
             self._pieces[-1] = self._pieces[-1].rstrip()
             self._pieces.append(" " if self._pieces[-1].endswith((".", ":", ";", ")")) else CELL_SEPARATOR)
         elif tag == "br" and self._pieces:
-            self._pieces.append(" " if self._in_heading else _LINE_BREAK)
+            self._pieces.append(" " if self._level else _LINE_BREAK)
         elif tag == "a":
             target = attributes.get("href", "")
             self._in_local_link = "#" in target and "//" not in target
@@ -128,11 +130,12 @@ class _Collector:
         """End the block. A short one that is mostly a link into the document is a contents entry."""
         block = "".join(self._pieces).removesuffix(CELL_SEPARATOR).strip()
         is_link = self._linked_length > self._own_length and len(block) < _LONGEST_LINK_LIST_ENTRY
-        if block and (self._in_heading or not is_link):
-            self.blocks += split_at_labels(block.split(_LINE_BREAK))
+        if block and (self._level or not is_link):
+            lines = split_at_labels(block.split(_LINE_BREAK))
+            self.blocks += (Block(line, self._level, self._is_item) for line in lines)
         self._pieces.clear()
         self._own_length = self._linked_length = 0
-        self._in_heading = False
+        self._level = 0
 
     def _is_not_prose(self, tag: str, attributes: Mapping[str, str]) -> bool:
         if tag in self._not_prose:

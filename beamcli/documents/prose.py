@@ -4,25 +4,35 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
-from beamcli.documents.gutenberg import without_gutenberg_licence
 
 CELL_SEPARATOR = "; "
 BULLETS = "•◦▪▫■□●○‣⁃·➢►✓\uf0a7\uf0b7"
-_LEADING_BULLETS = re.compile(rf"(?:[{BULLETS}] ?|[-*+–>] |#{{2,6}} |# (?=[A-Z]))+")
 _CLOSERS = "\"'’”»)]}*_ "
 _STOPS = tuple(".!?…:;。！？")
 _LONGEST_LABEL = 60
-_LETTER = re.compile(r"[^\W_]")
 _TRAILING_CITATIONS = re.compile(r"(?:\[[\w ,–-]{1,20}\]){1,9}$")
+
+
+class Block(NamedTuple):
+    """A paragraph, heading, list item or table row."""
+
+    text: str
+    level: int = 0  # of a heading
+    is_item: bool = False  # of a list or a table
+    # The name with which `text` opens, in a label that ends at the next ": ". The turn lasts until
+    # the next speaker or heading.
+    speaker: str = ""
 
 
 class Content(NamedTuple):
     """What a reader finds in a file."""
 
-    text: str
+    blocks: list[Block]
     origin: Origin | None = None
+    title: str | None = None
+    warnings: tuple[str, ...] = ()
+    is_typeset: bool = False  # whether a hyphen at a line's end is likely the typesetter's
 
 
 def is_closed(text: str) -> bool:
@@ -30,20 +40,6 @@ def is_closed(text: str) -> bool:
     if text.endswith("]"):
         text = _TRAILING_CITATIONS.sub("", text[-200:]) or text
     return text.rstrip(_CLOSERS).endswith(_STOPS)
-
-
-def join_blocks(blocks: Iterable[str]) -> str:
-    """Lay out blocks of normalized text, closing each so that it cannot run into the next."""
-    kept: list[str] = []
-    for block in blocks:
-        if not _LETTER.search(block):
-            continue
-        if kept and not is_closed(kept[-1]):
-            kept[-1] = kept[-1].rstrip(", ") + "."
-        block = _single_spaced(block)
-        bullets = _LEADING_BULLETS.match(block)
-        kept.append(block[bullets.end() :] if bullets else block)
-    return "\n\n".join(kept)
 
 
 def split_at_labels(lines: Iterable[str]) -> Iterator[str]:
@@ -58,14 +54,8 @@ def split_at_labels(lines: Iterable[str]) -> Iterator[str]:
         yield " ".join(block)
 
 
-def from_blocks(blocks: Iterable[str]) -> Content:
-    """The content of a format that marks its own blocks and has no lines or pages to cite."""
-    text = "\n".join(normalize(block).replace("\n", " ") for block in blocks)
-    return Content(join_blocks(without_gutenberg_licence(text).split("\n")))
-
-
-def _single_spaced(block: str) -> str:
+def single_spaced(text: str) -> str:
     # Most blocks need nothing, and splitting a huge one into words would take many times its size.
-    if "  " in block or not block.isprintable():
-        block = re.sub(r"\s{2,}|[^\S ]", " ", block)
-    return block.strip()
+    if "  " in text or not text.isprintable():
+        text = re.sub(r"\s{2,}|[^\S ]", " ", text)
+    return text.strip()

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
+from beamcli.documents.assembly import assemble
 from beamcli.documents.characters import check_encoding, decode, sanitize
 from beamcli.documents.document import Document
 from beamcli.documents.formats import BINARY_FORMATS, FORMATS, binary_format, is_container, text_format
@@ -60,13 +61,13 @@ def _document(id: str, source: str | bytes, format: str) -> Document:
     # Each reader is imported when its format turns up, and its library with it.
     reader = import_module(f"beamcli.documents.{_SHARED_READERS.get(format, format)}")
     try:
-        text, origin = reader.read(source)
+        document = assemble(id, reader.read(source))
     except MemoryError:
         raise InputError("needs more memory than there is; split it into smaller documents") from None
-    if not text:
+    if not document.text:
         fix = "give a document with some text in it" if format == "text" else "check that it shows some prose"
         raise InputError(f"has no words to summarize; {fix}")
-    return Document(id, text, origin)
+    return document
 
 
 def _read_bytes(name: str) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
-from beamcli.documents.prose import Content, is_closed, join_blocks
+from beamcli.documents.prose import Block, Content, is_closed
 from beamcli.errors import InputError
 
 _TIME = r"((?:\d{1,3}:)?\d\d?:\d\d(?:[.,]\d{1,3})?)"
@@ -31,7 +31,7 @@ def read(subtitles: str) -> Content:
         spoken[index] = words
     if not paragraphs[0]:
         raise InputError("holds no timed subtitles with speech; if it is plain text, pass --format text")
-    return Content(join_blocks(map(" ".join, paragraphs)), Origin("line", "\n".join(spoken)))
+    return Content([Block(" ".join(lines)) for lines in paragraphs], Origin("line", "\n".join(spoken)))
 
 
 def _speech(lines: list[str]) -> Iterator[tuple[int, float, str]]:

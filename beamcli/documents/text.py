@@ -7,11 +7,24 @@ from itertools import pairwise
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
 from beamcli.documents.gutenberg import without_gutenberg_licence
-from beamcli.documents.prose import BULLETS, Content, is_closed, join_blocks
-from beamcli.documents.wrapping import join_lines, mend_broken_words
+from beamcli.documents.headings import with_headings
+from beamcli.documents.prose import BULLETS, Block, Content, is_closed
+from beamcli.documents.speakers import label_of, label_speaker_lines, speakers_in, with_speakers
+from beamcli.documents.wrapping import join_lines
 
 _RULE = re.compile(r"(?:[-=*_~#+] *){3,}+$")
 _LIST_MARKER = re.compile(rf"[{BULLETS}]|(?:[-*+–]|#+|\(?\d{{1,2}}[.)]|\(?[a-z]\))\s")
+_BULLET = re.compile(rf"[{BULLETS}]|(?:[-*+–]|\(?[a-z]\))\s")
+_HASHES = re.compile(r"(#{1,6}) +[A-Z\d]")
+# How a line opens in a log, a list of commits or a mail's header.
+_RECORD = re.compile(
+    r"""(?:[*|/\\ ]{2,20})? (?=[a-f]{0,39}\d) [\da-f]{7,40} \s
+      | \[? (?: \d{4}[-/]\d\d[-/]\d\d | (?:[A-Z][a-z]{2}\ +){1,2}\d\d?\ \d\d:\d\d | \d\d:\d\d:\d\d
+              | \d{1,3}(?:\.\d{1,3}){3} | \ *\d+\.\d{6}\]
+              | (?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b )
+      | (?:From|To|Cc|Date|Sent|Subject):\s""",
+    re.VERBOSE,
+)
 _LINKING_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "or", "the", "to", "with"}
 )
@@ -22,12 +35,16 @@ _WRAP_WIDTHS = range(15, 201)
 _FULL = 0.8
 _FULL_IF_CLOSED = 0.9
 _HEADING_WORDS = 7
+_LONGEST_TITLE = 120
+_UNDERLINE_SLACK = 30
 
 
 def read(text: str) -> Content:
-    text = without_gutenberg_licence(normalize(text))
-    blocks = _blocks(text.split("\n"), _wrap_width(text))
-    return Content(mend_broken_words(join_blocks(blocks)), Origin("line", text))
+    lines = without_gutenberg_licence(normalize(text)).split("\n")
+    speakers = label_speaker_lines(lines) or speakers_in(map(str.strip, lines))
+    text = "\n".join(lines)
+    blocks = list(_blocks(lines, _wrap_width(text), speakers))
+    return Content(with_headings(with_speakers(blocks, speakers)), Origin("line", text))
 
 
 def _wrap_width(text: str) -> int | None:
@@ -44,7 +61,7 @@ def _wrap_width(text: str) -> int | None:
     return widths[len(widths) * 9 // 10] if len(widths) * 5 > len(pairs) else None
 
 
-def _blocks(lines: list[str], width: int | None) -> Iterator[str]:
+def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> Iterator[Block]:
     block: list[str] = []
     above = ""
     after_blank = False
@@ -54,17 +71,47 @@ def _blocks(lines: list[str], width: int | None) -> Iterator[str]:
             after_blank = True
             continue
         if _RULE.match(words):
-            yield join_lines(block)
+            underlines = (
+                len(block) == 1 and not after_blank and abs(len(words) - len(block[0])) < _UNDERLINE_SLACK
+            )
+            if block:
+                yield (
+                    Block(block[0], 1 if words[0] == "=" else 2)
+                    if underlines and _may_be_title(block[0])
+                    else _block(block)
+                )
             block = []
             continue
-        if block and not (
-            _continues_over_blank(block, words) if after_blank else _continues(block, above, line, width)
-        ):
-            yield join_lines(block)
+        if not block:
+            continues = True
+        elif speakers and label_of(words) in speakers:
+            continues = False
+        elif speakers and len(block) == 1 and above.endswith(":") and label_of(block[0]) in speakers:
+            continues = True
+        elif _RECORD.match(block[0]) and _RECORD.match(words):
+            continues = False
+        else:
+            continues = (
+                _continues_over_blank(block, words) if after_blank else _continues(block, above, line, width)
+            )
+        if not continues:
+            yield _block(block)
             block = []
         block.append(words)
         above, after_blank = line.rstrip(), False
-    yield join_lines(block)
+    if block:
+        yield _block(block)
+
+
+def _block(lines: list[str]) -> Block:
+    text = join_lines(lines)
+    if len(lines) == 1 and (hashes := _HASHES.match(text)) and _may_be_title(text):
+        return Block(text, len(hashes[1]))
+    return Block(text, is_item=bool(_BULLET.match(text) or _RECORD.match(text)))
+
+
+def _may_be_title(line: str) -> bool:
+    return len(line) < _LONGEST_TITLE and not line.endswith((".", ","))
 
 
 def _continues(block: list[str], above: str, line: str, width: int | None) -> bool:

@@ -11,10 +11,11 @@ from beamcli.documents.limits import check_text_size
 from beamcli.documents.pdf.layout import reading_order
 from beamcli.documents.pdf.lines import Line, page_lines
 from beamcli.documents.pdf.margins import main_size, without_footnotes, without_running_heads
+from beamcli.documents.pdf.outline import outlined
 from beamcli.documents.pdf.paragraphs import paragraphs
 from beamcli.documents.pdf.streams import check_unpacked_size
-from beamcli.documents.prose import Content, join_blocks
-from beamcli.documents.wrapping import join_lines, mend_broken_words
+from beamcli.documents.prose import Content
+from beamcli.documents.speakers import with_speakers
 from beamcli.errors import InputError
 
 # PDFium is not thread-safe, even across documents.
@@ -35,10 +36,10 @@ def read(data: bytes) -> Content:
         for column in reading_order(page, body_size)
     ]
     prose = paragraphs(in_order, body_size)
-    blocks = (join_lines(line.text for line in paragraph.lines) for paragraph in prose)
+    blocks, title = outlined(prose, body_size)
     lines = [line for paragraph in prose for line in paragraph.lines]
     origin = Origin("page", "\n".join(line.text for line in lines), tuple(line.page for line in lines))
-    return Content(mend_broken_words(join_blocks(blocks), typeset=True), origin)
+    return Content(with_speakers(blocks), origin, title, is_typeset=True)
 
 
 def _pages(data: bytes) -> list[list[Line]]:

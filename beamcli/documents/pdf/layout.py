@@ -145,4 +145,5 @@ def _joined(row: list[Line]) -> Line:
         left=row[0].left,
         right=row[-1].right,
         starts_with_note_mark=row[0].starts_with_note_mark,
+        run_in=row[0].run_in,
     )

@@ -40,6 +40,7 @@ class Line:
     size: float
     is_bold: bool
     starts_with_note_mark: bool
+    run_in: str = ""  # the bold words before the rest of the line, where they may be a heading
     is_table_row: bool = False
 
 
@@ -112,16 +113,18 @@ def _line(page: Any, number: int, runs: list[_Run]) -> Line:
     # The largest word stands for the line, which may also hold indices, small capitals or a drop capital.
     main = max(runs, key=lambda run: (len(run.text) > 1, round(run.size, 1)))
     opens_bold = _is_bold(page, runs[0].start)
-    text = ""
+    text = run_in = ""
+    in_bold = opens_bold
     for run, last in zip(runs, [runs[0], *runs], strict=False):
         gap = (run.left - last.right) / main.size
         if _is_note_mark(run, main):
             if gap < 0.1 and run.text.isdigit() and _TAKES_EXPONENT.search(text[-4:]):
                 text = re.sub("−$", "⁻", text) + run.text.translate(_SUPERSCRIPTS)
             continue
-        may_end_heading = opens_bold and gap > 0.7 and run.text[0].isupper() and last.text[-1].isalpha()
-        if may_end_heading and _is_bold(page, last.start) and not _is_bold(page, run.start):
-            text += "."
+        if in_bold and not (in_bold := _is_bold(page, run.start)) and not run.text[0].islower():
+            if gap > 0.7 and run.text[0].isupper() and last.text[-1].isalpha():
+                text += "."
+            run_in = text if text.endswith((".", ":")) else ""
         text += " " * (run.follows_space and (gap > 0.1 or run.baseline == last.baseline)) + run.text
     return Line(
         _spelled(text),
@@ -132,6 +135,7 @@ def _line(page: Any, number: int, runs: list[_Run]) -> Line:
         size=main.size,
         is_bold=opens_bold and _is_bold(page, runs[len(runs) // 2].start) and _is_bold(page, runs[-1].start),
         starts_with_note_mark=_is_note_mark(runs[0], main),
+        run_in=_spelled(run_in),
     )
 
 

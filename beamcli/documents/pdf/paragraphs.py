@@ -81,6 +81,8 @@ def _starts_paragraph(above: Line, line: Line, edge: float, leading: float) -> b
     if above.is_table_row or line.is_table_row:
         return True
     closed = is_closed(above.text)
+    if line.run_in and (closed or line.run_in.isupper()):
+        return True
     if not closed and line.text[0].islower() and _has_same_size(above, line):
         return False
     if not _has_same_size(above, line) or (above.is_bold != line.is_bold and (closed or above.is_bold)):
@@ -95,7 +97,7 @@ def _starts_paragraph(above: Line, line: Line, edge: float, leading: float) -> b
 def _resumed(earlier: list[Paragraph], piece: Paragraph, interrupted: bool) -> Paragraph | None:
     """The unfinished paragraph that `piece` goes on with, even from before a side note."""
     first = piece.lines[0]
-    if not earlier or first.text[0] in BULLETS:
+    if not earlier or first.text[0] in BULLETS or first.run_in:
         return None
     latest = earlier[-1]
     if not first.text[0].islower():

@@ -1,0 +1,56 @@
+"""From a reader's blocks to a Document: its text, and where its headings and turns are in it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from beamcli.documents.document import Document, Heading, Turn
+from beamcli.documents.headings import own_title
+from beamcli.documents.prose import BULLETS, Block, Content, is_closed, single_spaced
+from beamcli.documents.wrapping import BREAK, mend_broken_words
+
+_LEADING_BULLETS = re.compile(rf"(?:[{BULLETS}] ?|[-*+–>] |#{{2,6}} |# (?=[A-Z]))+")
+_LETTER = re.compile(r"[^\W_]")
+_GAP = "\n\n"
+
+
+def assemble(id: str, content: Content) -> Document:
+    blocks = list(_tidied(content.blocks))
+    title = content.title or own_title(blocks)
+    # Each block is closed so that it cannot run into the next.
+    lines = [block.text if is_closed(block.text) else block.text.rstrip(", ") + "." for block in blocks[:-1]]
+    lines += [block.text for block in blocks[-1:]]
+    text = mend_broken_words(_GAP.join(lines), typeset=content.is_typeset)
+    del lines
+    headings, turns = _structure(text, blocks)
+    title = title and single_spaced(title.replace(BREAK, "-"))
+    return Document(id, text, content.origin, title or None, headings, turns, content.warnings)
+
+
+def _tidied(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if _LETTER.search(block.text):
+            text = single_spaced(block.text)
+            if not block.speaker and (bullets := _LEADING_BULLETS.match(text)):
+                text = text[bullets.end() :]
+            yield block if text == block.text else block._replace(text=text)
+
+
+def _structure(text: str, blocks: list[Block]) -> tuple[tuple[Heading, ...], tuple[Turn, ...]]:
+    headings: list[Heading] = []
+    turns: list[Turn] = []
+    in_turn = False
+    start = 0
+    for block in blocks:
+        end = text.find(_GAP, start)
+        end = len(text) if end < 0 else end
+        if block.speaker:
+            label_end = text.find(": ", start + len(block.speaker), end)
+            if in_turn := label_end >= 0:
+                turns.append(Turn((start, start + len(block.speaker)), label_end + 2, end))
+        elif block.level:
+            headings.append(Heading(start, end, block.level))
+            in_turn = False
+        elif in_turn:
+            turns[-1] = turns[-1]._replace(end=end)
+        start = end + len(_GAP)
+    return tuple(headings), tuple(turns)

@@ -1,0 +1,131 @@
+import pytest
+
+from beamcli.documents import document_from_text
+
+BODY = "The board met in spring and agreed to dredge the channel."
+
+
+def outline(document):
+    return [(heading.level, document.text[heading.start : heading.end]) for heading in document.headings]
+
+
+def turns(document):
+    text = document.text
+    return [(text[slice(*turn.speaker)], text[turn.start : turn.end]) for turn in document.turns]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_plain_text_has_headings(gap):
+    parts = [
+        "Harbour report",
+        BODY,
+        "FINDINGS",
+        BODY,
+        "2.1 Methods",
+        BODY,
+        "Costs\n-----",
+        BODY,
+        "Next steps",
+    ]
+    document = document_from_text(gap.join([*parts, "- Hire a barge", "- Tell the fleet"]))
+    assert document.title == "Harbour report"
+    assert outline(document) == [
+        (1, "Harbour report."),
+        (1, "FINDINGS."),
+        (2, "2.1 Methods."),
+        (2, "Costs."),
+        (2, "Next steps."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Dear Ann,\n\n{BODY}",
+        f"Hi Ann\n\n{BODY}",
+        f"{BODY}\n\nBest regards\nIvo Brandt\n\nP.S. The ferry is late again.",
+        f"{BODY}\n\n- Rope\n- Dry socks\n\n{BODY}",
+        f"{BODY}\n\n1. Leave early\n2. Come back\n\n{BODY}",
+        f"{BODY}\n\nIvo Brandt\nHarbour Office\nNorth Quay\nLeith\n\n{BODY}",
+        "INFO Server started\nERROR The disk is full again.",
+    ],
+)
+def test_greetings_lists_addresses_and_logs_are_not_headings(text):
+    assert outline(document_from_text(text)) == []
+
+
+def test_title_is_a_subject_and_never_a_sections_name():
+    assert document_from_text(f"From: Ann\nSubject: Re: Dredging\n\n{BODY}").title == "Dredging"
+    assert document_from_text(f"Introduction\n\n{BODY}").title is None
+    assert document_from_text(BODY).title is None
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", f"# Tides\n\n{BODY}\n\n### Costs\n\n{BODY}"),
+        ("a.html", f"<article><h1>Tides</h1><p>{BODY * 5}</p><h3>Costs</h3><p>It was dear.</p>"),
+    ],
+)
+def test_marked_headings_keep_their_levels(read, name, content):
+    document = read(content, name)
+    assert (document.title, outline(document)) == ("Tides", [(1, "Tides."), (3, "Costs.")])
+
+
+def test_one_turn_a_line():
+    document = document_from_text(
+        "Grad C: so we could\nMs. Okoro (Chair): no\nGrad C: Why not?\nIt is cheap."
+    )
+    assert turns(document) == [
+        ("Grad C", "so we could."),
+        ("Ms. Okoro", "no."),
+        ("Grad C", "Why not?\n\nIt is cheap."),
+    ]
+
+
+@pytest.mark.parametrize("line", ["{} - Finance Speaking.", "{} -- Finance", "{}", "{}:"])
+def test_speakers_on_lines_of_their_own(line):
+    said = [
+        ("Ann Lee", "Thank you all."),
+        ("Ivo Brandt", "We grew."),
+        ("Ann Lee", "Why?"),
+        ("Ivo Brandt", "I sold."),
+    ]
+    document = document_from_text("\n".join(f"{line.format(name)}\n{words}" for name, words in said))
+    assert turns(document) == said
+    assert document.locate(document.text.index("Why")) == ("line", 6)
+    assert not document.headings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Retro: The doll is back.\n{BODY}\nPricey: It costs more.\n{BODY}\nRetro: A second doll.\n{BODY}",
+        "Note: You must book.\nWarning: You may get wet.\nNote: We close at six.",
+        "INFO: we started\nERROR: we stopped\nINFO: we started",
+        "Port: Leith\nDepth: 5 m\nPort: Oban\nDepth: 4 m",
+    ],
+)
+def test_captions_are_not_speakers(text):
+    assert document_from_text(text).turns == ()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["a1b2c3d fix the reading of", "e4f5a6b add a test for the", "c0ffee1 drop the old reader"],
+        [f"2024-03-0{day} 10:00:00 waiting for a reply from" for day in (1, 2, 3)],
+    ],
+)
+def test_lines_of_a_log_stay_apart(lines):
+    assert document_from_text("\n".join(lines)).text == ".\n\n".join(lines)
+
+
+def test_real_files_have_their_structure(shared, read):
+    paper = read((shared / "files" / "paper-two-column.pdf").read_bytes())
+    assert paper.title.startswith("Dense Passage")
+    assert {(1, "Abstract."), (1, "7 Related Work."), (2, "3.2 Training.")} <= set(outline(paper))
+    register = read((shared / "files" / "report-federal-register.pdf").read_bytes())
+    assert "SUMMARY:" in [heading for _, heading in outline(register)]
+    call = read((shared / "files" / "call-earnings.txt").read_bytes())
+    assert (len(call.turns), len({name for name, _ in turns(call)})) == (5, 4)
