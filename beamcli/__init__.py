@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from beamcli.lab.explaining import explain
     from beamcli.lab.explanation import Explanation
     from beamcli.options import Options
+    from beamcli.render.digest import to_markdown
     from beamcli.results import Failure, Summary
     from beamcli.search.textbook import beam_search
     from beamcli.summarizer import Summarizer
@@ -33,6 +34,7 @@ __all__ = [
     "compare",
     "explain",
     "read_document",
+    "to_markdown",
 ]
 
 # Imported on first use, so that `beamcli --help` does not wait for NumPy.
@@ -48,6 +50,7 @@ _HOMES = {
     "compare": "lab.comparison",
     "explain": "lab.explaining",
     "read_document": "documents",
+    "to_markdown": "render.digest",
 }
 
 

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 from beamcli.errors import OptionError
 
@@ -20,11 +20,16 @@ ENGINES = ("auto", "onnx", "torch")
 MAX_WIDTH = 256
 MAX_STEPS = 1024
 MAX_PENALTY = 10
+MAX_ABOUT = 1000
 MIN_WORDS, MAX_WORDS = 10, 5000
 
 _ASKS_FOR_SUMMARY = re.compile(
     r"summar|sum (?:\w+ )?up|tl;? ?dr|\b(?:key|main) (?:point|idea|fact|finding)"
     r"|\b(?:abstract|synopsis|gist|recap|overview|digest|highlights|condense|shorten)\b"
+)
+_QUESTION = re.compile(
+    r"\?|^(?:question\b|(?:what|wh(?:o|om|ose|en|ere|y|ich)|how|is|are|was|were|do|does|did|can|will"
+    r"|should) )"
 )
 
 
@@ -60,14 +65,27 @@ class Options:
             raise OptionError(
                 f"--length-penalty must be from -{MAX_PENALTY} to {MAX_PENALTY}, not {self.penalty!r}"
             )
-        if any("\ud800" <= character <= "\udfff" for character in self.prompt):
-            raise OptionError("--prompt holds bytes that are not text; type it in UTF-8")
+        for flag, text in (("--prompt", self.prompt), ("--about", self.about or "")):
+            if any("\ud800" <= character <= "\udfff" for character in text):
+                raise OptionError(f"{flag} holds bytes that are not text; type it in UTF-8")
+        if self.about is not None:
+            self._check_about(self.about)
         if self.greedy and self.beam not in (None, 1):
             raise OptionError(f"--greedy means --beam 1, not --beam {self.beam}; give one or the other")
         if self.n_best > self.width:
             raise OptionError(f"--n-best {self.n_best} needs --beam {self.n_best} or more")
         if (self.min_length or 0) > self.steps:
             raise OptionError(f"--min-length {self.min_length} needs --max-length {self.min_length} or more")
+
+    def _check_about(self, about: str) -> None:
+        if not any(map(str.isalnum, about)) or len(about) > MAX_ABOUT:
+            raise OptionError(f"--about takes a topic or a question, of up to {MAX_ABOUT:,} characters")
+        self.check_summarizing("--about")
+
+    def check_summarizing(self, flag: str) -> None:
+        if self.mode in ("raw", "task"):
+            other = "--raw" if self.raw else "a --prompt that asks for no summary"
+            raise OptionError(f"{flag} chooses what a summary reads, so it cannot go with {other}")
 
     @classmethod
     def merge(cls, options: "Options | None", flags: dict[str, Any]) -> "Options":
@@ -92,7 +110,17 @@ class Options:
         """The length of the run of words that may not come twice; 0 is off."""
         if self.no_repeat is not None:
             return self.no_repeat
-        return DEFAULT_NO_REPEAT if self.asks_for_summary and not self.raw else 0
+        return DEFAULT_NO_REPEAT if self.mode == "paraphrase" else 0
+
+    @property
+    def mode(self) -> Literal["quote", "paraphrase", "raw", "task"]:
+        if self.raw or not self.asks_for_summary:
+            return "raw" if self.raw else "task"
+        return "paraphrase" if self.paraphrase else "quote"
+
+    @property
+    def asks_question(self) -> bool:
+        return bool(_QUESTION.search(self.prompt.strip().lower()))
 
     @property
     def asks_for_summary(self) -> bool:
@@ -130,7 +158,11 @@ class Options:
             notes += [f"{flag} cannot change a greedy search's text" for flag, on in given.items() if on]
         if self.raw and self.words is not None:
             notes.append("--words has no effect with --raw; use --min-length and --max-length")
-        if not (self.raw or self.asks_for_summary):
+        if self.mode == "paraphrase":
+            notes.append(
+                "--paraphrase gives the model's own words, which may be wrong; check them with --cite"
+            )
+        if self.mode == "task":
             notes.append(
                 "the prompt does not ask for a summary, so the answer is not checked against the text"
             )

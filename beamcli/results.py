@@ -15,6 +15,7 @@ class Source:
     text: str
     line: int | None = None
     page: int | None = None
+    document: str | None = None  # under --combine, the id of the document that it is in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,7 @@ class Citation:
 
     sentence: str
     sources: tuple[Source, ...]
+    kept: tuple[Span, ...] = ()  # the spans of the document that a quoted sentence is made of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,7 @@ class Summary:
     citations: tuple[Citation, ...] = ()
     passages: tuple[PassageSummary, ...] | None = None
     alternatives: tuple["Summary", ...] | None = None
+    title: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self, dict_factory=_without_unused)
@@ -64,5 +67,5 @@ class Failure:
 
 
 def _without_unused(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    optional = ("passages", "alternatives", "line", "page")
+    optional = ("passages", "alternatives", "title", "line", "page", "document")
     return {name: value for name, value in fields if value is not None or name not in optional}

@@ -10,9 +10,10 @@ from beamcli.engines.loading import load_model
 from beamcli.events import Begin, End, Event, Reading
 from beamcli.options import DEFAULT_MODEL, Options
 from beamcli.results import Failure, Summary
-from beamcli.search.driver import drive, run
-from beamcli.summary.assemble import assemble
-from beamcli.summary.jobs import start_jobs
+from beamcli.search.driver import drive
+from beamcli.search.loop import Search
+from beamcli.summary.combining import combine
+from beamcli.summary.pipeline import Run, summarize_together
 from beamcli.summary.plan import Plan, make_plan
 
 _LOGGER = logging.getLogger("beamcli")
@@ -34,19 +35,29 @@ class Summarizer:
         self.model = load_model(os.fspath(model), engine, device, threads, on_note)
 
     def summarize(self, text: str | Document, options: Options | None = None, **flags: Any) -> Summary:
-        plan = self.plan(text, options, **flags)
-        jobs = start_jobs(plan, self.model)
-        run(jobs)
-        return assemble(plan, [job.search for job in jobs], self.model)
+        (summary,) = summarize_together([self.plan(text, options, **flags)], self.model)
+        return summary
 
     def events(self, text: str | Document, options: Options | None = None, **flags: Any) -> Iterator[Event]:
         """The same run as it happens: `Begin`, a `Step` for each step, and `End` with the summary."""
         plan = self.plan(text, options, **flags)
         readings = tuple(Reading(passage.spans, len(passage.source)) for passage in plan.passages)
         yield Begin(plan.document, self.model.name, self.model.engine.name, plan.options, readings)
-        jobs = start_jobs(plan, self.model, traced=True)
-        yield from drive(jobs)
-        yield End(assemble(plan, [job.search for job in jobs], self.model))
+        run = Run(plan, self.model, Search, traced=True)
+        yield from drive(run.jobs)
+        yield End(run.summary())
+
+    def combine(
+        self, texts: Iterable[str | Document], options: Options | None = None, **flags: Any
+    ) -> Summary:
+        """One summary of all the texts. A plain string's id is its index."""
+        if isinstance(texts, str | bytes):
+            raise TypeError("combine takes an iterable of texts; call summarize for one text")
+        documents = (
+            text if isinstance(text, Document) else document_from_text(text, id=str(index))
+            for index, text in enumerate(texts)
+        )
+        return self.summarize(combine(documents), options, **flags)
 
     def summarize_many(
         self, texts: Iterable[str | Document | Failure], options: Options | None = None, **flags: Any

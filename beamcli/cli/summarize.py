@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from beamcli.documents import Document, find_documents
 from beamcli.errors import InputError, OptionError
 from beamcli.filesystem import identity, real_path
 from beamcli.options import Options
+from beamcli.render.digest import to_markdown
 from beamcli.render.summaries import json_line, summary_text
 from beamcli.render.trace import FILE_SUFFIXES, STYLES, open_trace
 from beamcli.results import Failure, Summary
@@ -47,7 +48,9 @@ class _InputsInOrder(click.Command):
 @shared.model_flags
 @shared.reading_flags
 @shared.json_flag
-@click.option("--cite", is_flag=True, help="Under each sentence, show the passage that it came from.")
+@click.option("--markdown", is_flag=True, help="Print a digest: each title and summary, then what failed.")
+@click.option("--cite", is_flag=True, help="Under each sentence, show its source and what was cut from it.")
+@click.option("--combine", is_flag=True, help="One summary of all the inputs.")
 @click.option("--output", "-o", type=shared.PATH, metavar="FILE", help="Write here instead of stdout.")
 @click.option(
     "--trace/--no-trace", default=None, help="Show the search.  [default: on for one document on a terminal]"
@@ -62,7 +65,11 @@ def summarize(files: Sequence[str], **flags: Any) -> int:
     options = shared.options_from(flags)
     named = named_or_stdin(files)
     paths = _documents_in(named)
-    several = len(paths) > 1 or paths != list(named)
+    several = (len(paths) > 1 or paths != list(named)) and not flags["combine"]
+    if flags["markdown"] and flags["as_json"]:
+        raise OptionError("--markdown and --json are two forms of the output; give one or the other")
+    if flags["combine"]:
+        options.check_summarizing("--combine")
     style = _trace_style(flags, several)
     output, trace_file = _checked_outputs(flags, paths)
     progress = Progress(
@@ -78,17 +85,39 @@ def summarize(files: Sequence[str], **flags: Any) -> int:
             return summarizer.summarize_many(items, options)
         return (_attempt(item, lambda document: summarizer.summarize(document, options)) for item in items)
 
-    printer = _Printer(as_json=flags["as_json"], cite=flags["cite"], labelled=several)
+    printer = _Printer(
+        as_json=flags["as_json"], markdown=flags["markdown"], cite=flags["cite"], labelled=several
+    )
+    items = _combined(read_each(paths, flags)) if flags["combine"] else read_each(paths, flags)
     with (
         open_output(output, lambda: printer.summaries > 0) as write,
         progress,
-        closing(from_first_document(read_each(paths, flags), start)) as results,
+        closing(from_first_document(items, start)) as results,
     ):
         for result in results:
             with progress.paused():
                 progress.advance()
                 printer.show(result, write)
-    return 0 if printer.summaries == len(paths) else 1
+        printer.finish(write)
+    return 1 if printer.failures else 0
+
+
+def _combined(items: Iterator[Document | Failure]) -> Iterator[Document | Failure]:
+    """The failures, and then all the documents as one."""
+    from beamcli.summary.combining import combine
+
+    failures: list[Failure] = []
+
+    def documents() -> Iterator[Document]:
+        for item in items:
+            if isinstance(item, Failure):
+                failures.append(item)
+            else:
+                yield item
+
+    combined = combine(documents())
+    yield from failures
+    yield from [combined] if combined.parts else []
 
 
 def _documents_in(named: Sequence[str]) -> list[str]:
@@ -158,9 +187,11 @@ class _Printer:
     """Sends each result to the output, and what there is to say about it to stderr."""
 
     as_json: bool
+    markdown: bool
     cite: bool
     labelled: bool
     summaries: int = 0
+    failures: list[Failure] = field(default_factory=list)
 
     def show(self, result: Summary | Failure, write: Callable[[str], None]) -> None:
         name = display_name(result.id)
@@ -168,13 +199,22 @@ class _Printer:
             write(json_line(result.to_json()))
         if isinstance(result, Failure):
             report(f"{name}: {result.error}")
+            self.failures.append(result)
             return
         remarks = list(result.warnings)
         if not self.as_json:
-            text = summary_text(result, label=name if self.labelled else None, cite=self.cite)
-            write(f"\n{text}" if self.summaries else text)
-            if self.cite and not result.citations:
+            if self.markdown:
+                text = to_markdown([result], cite=self.cite)
+            else:
+                text = summary_text(result, label=name if self.labelled else None, cite=self.cite)
+            if text or result.finish != "nothing_found":
+                write(f"\n{text}" if self.summaries else text)
+            if self.cite and result.summary and not result.citations:
                 remarks.append("--cite has no sources to show for this text")
         for remark in remarks:
             note(f"{name}: {remark}" if self.labelled else remark)
         self.summaries += 1
+
+    def finish(self, write: Callable[[str], None]) -> None:
+        if self.markdown and self.failures:
+            write("\n" * bool(self.summaries) + to_markdown(self.failures))

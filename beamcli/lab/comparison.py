@@ -11,7 +11,6 @@ from beamcli.lab.together import run_together
 from beamcli.options import Options
 from beamcli.results import Summary
 from beamcli.summarizer import Summarizer
-from beamcli.summary.assemble import assemble
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,13 +75,13 @@ def compare_settings(summarizer: Summarizer, text: str | Document, grid: Sequenc
     plans = [first, *(summarizer.plan(first.document, options) for options in grid[1:])]
     rows: list[Row] = []
     groups: dict[str, int] = {}
-    for plan, searches in zip(plans, run_together(plans, summarizer.model), strict=True):
-        result = assemble(plan, searches, summarizer.model)
+    for run in run_together(plans, summarizer.model):
+        result, searches = run.summary(), run.searches
         chosen = zip(searches, _tokens(result), strict=False)
         log_probs = [search.log_probs[tuple(tokens)] for search, tokens in chosen]
         rows.append(
             Row(
-                options=plan.options,
+                options=run.plan.options,
                 result=result,
                 group=groups.setdefault(result.summary, len(groups) + 1),
                 log_prob=sum(log_probs) if searches else None,

@@ -14,10 +14,10 @@ from beamcli.lab.searches import RecordedSearch
 from beamcli.lab.spelling import fold
 from beamcli.lab.verdicts import in_words
 from beamcli.options import Options
-from beamcli.search.driver import Job, run
+from beamcli.search.driver import run
 from beamcli.search.tree import Tree
 from beamcli.summarizer import Summarizer
-from beamcli.summary.assemble import assemble
+from beamcli.summary.pipeline import Run
 from beamcli.summary.plan import Plan
 
 
@@ -31,13 +31,13 @@ def explain(
     """What became of the summary `expected` in the search that `summarize` runs on `text`."""
     expected = check_expected(expected)
     plan, model = summarizer.plan(text, options, **flags), summarizer.model
-    trees = [model.encode(passage.source) for passage in plan.passages]
-    searches = [RecordedSearch(passage.settings) for passage in plan.passages]
-    run([Job(tree, search) for tree, search in zip(trees, searches, strict=True)])
+    own = Run(plan, model, RecordedSearch)
+    run(own.jobs)
+    trees, searches = own.trees, own.searches
     if len(searches) == 1:
         return Inquest(plan, model, trees[0], searches[0]).explain(expected)
 
-    result = assemble(plan, searches, model)
+    result = own.summary()
     is_summary = fold(expected) == fold(result.summary)
     if searches and not is_summary:
         index = _nearest_passage(plan, expected)
@@ -48,6 +48,7 @@ def explain(
         verdict="winner" if is_summary else "no_search",
         text=expected,
         winner=result.summary,
+        reason=None if searches else result.warnings[-1],
         passages=tuple(
             _passage_inquest(plan, index, model, tree, search).explain_winner()
             for index, (tree, search) in enumerate(zip(trees, searches, strict=True))
@@ -57,8 +58,7 @@ def explain(
 
 
 def _passage_inquest(plan: Plan, index: int, model: Model, tree: Tree, search: RecordedSearch) -> Inquest:
-    """A passage's search is judged by all that it writes, before sentences are chosen for the summary."""
-    alone = replace(plan, passages=(plan.passages[index],), words=None)
+    alone = replace(plan, passages=(plan.passages[index],))
     return Inquest(alone, model, tree, search, passage=index)
 
 

@@ -10,14 +10,15 @@ from beamcli.errors import OptionError
 from beamcli.lab.expected import read_ending
 from beamcli.lab.explanation import Difference, ErrorType, Explanation, ScoredText
 from beamcli.lab.pieces import Piece, align, log_prob, score_pieces
+from beamcli.lab.quotations import as_written, spell
 from beamcli.lab.searches import Block, RecordedSearch, continue_from, pass_guards, smallest_width
 from beamcli.lab.spelling import HOPELESS, Speller, fold
 from beamcli.lab.verdicts import in_words
 from beamcli.search.loop import Beam, Search, Tokens
 from beamcli.search.tree import Tree
-from beamcli.summary.assemble import assemble
+from beamcli.summary.assemble import summaries
 from beamcli.summary.plan import Plan
-from beamcli.summary.words.vocabulary import vocabulary_of
+from beamcli.summary.vocabulary import vocabulary_of
 
 MAX_TEXT_TOKENS = 400
 # Float32 sums vary by about this much with the shape of a pass, so a smaller lead is none.
@@ -31,13 +32,13 @@ class Inquest:
         self, plan: Plan, model: Model, tree: Tree, search: RecordedSearch, passage: int | None = None
     ) -> None:
         """`plan` has one passage, which `search` has read to the end."""
-        self._plan = replace(plan, options=replace(plan.options, n_best=plan.options.width))
+        self._plan = plan
         self._model, self._tree, self._search, self._passage = model, tree, search, passage
         self._settings = plan.passages[0].settings
-        # Under --words the winner is the result of the best length, which need not have the best score.
-        winning = next(iter(self._print(search)))
+        self._quoting = plan.passages[0].quoting
+        self._sentences: list[str] = []  # of the text in question, where the search quotes
         self._printed = self._print(search.with_every_result())
-        self._finals = sorted(search.beams, key=lambda beam: beam.tokens != winning)
+        self._finals = search.with_every_result().results()
         self._winner = self._finals[0]
         # Every beam that held a slot: the latest first, and of those the best.
         self._history = [beam for kept in reversed(search.kept) for beam in kept]
@@ -46,7 +47,7 @@ class Inquest:
         return self._report(self._printed[self._winner.tokens], self._final(self._winner))
 
     def explain(self, expected: str) -> Explanation:
-        # The clean-up can drop whole sentences, so a printed summary is looked up before it is spelt.
+        # Printing can reorder or drop sentences, so a printed summary is looked up before it is spelt.
         for same in (str, fold):
             for beam in self._finals:
                 if same(expected) in (same(self._printed[beam.tokens]), same(self._decode(beam.tokens))):
@@ -54,7 +55,10 @@ class Inquest:
         words, unfinished = read_ending(expected)
         if len(self._model.tokenizer.encode(words)) > MAX_TEXT_TOKENS:
             raise OptionError(f"--text has over {MAX_TEXT_TOKENS} tokens; give its first few sentences")
-        speller = Speller(self._as_shown(words), self._model.tokenizer, cleaned=self._plan.kind == "summary")
+        if self._quoting and self._plan.survey:
+            self._sentences = as_written(words, self._quoting, self._plan.survey)
+            words = " ".join(self._sentences)
+        speller = Speller(self._as_shown(words), self._model.tokenizer, cleaned=bool(self._plan.survey))
         if character := speller.unspellable():
             return self._report(expected, {"verdict": "unspellable", "character": character})
         return self._report(expected, self._unfinished(speller) if unfinished else self._finished(speller))
@@ -64,9 +68,7 @@ class Inquest:
         if beam is self._winner:
             return {**facts, "verdict": "winner"}
         facts["differences"] = self._differences(beam.tokens)
-        prefers = self._rank(beam) > self._rank(self._winner)
-        error = "length" if prefers else "model"
-        return {**facts, "verdict": "finished_lower", "model_prefers": prefers, "error_type": error}
+        return {**facts, "verdict": "finished_lower", "model_prefers": False, "error_type": "model"}
 
     def _finished(self, speller: Speller) -> Facts:
         if final := next((beam for beam in self._finals if speller.is_spelt_by(beam.tokens)), None):
@@ -190,6 +192,9 @@ class Inquest:
         return tuple(sorted(differences, key=lambda difference: -difference.cost))
 
     def _spellings(self, speller: Speller, ends: Set[int]) -> tuple[Tokens, Tokens]:
+        if self._quoting:
+            tokens = spell(self._sentences, self._quoting, self._tree, self._settings.forced)
+            return (tokens + tuple(ends)[:1],) * 2
         visited = (beam.tokens for beam in self._history)
         return speller.likeliest(self._tree, self._settings.forced, ends, visited)
 
@@ -203,8 +208,8 @@ class Inquest:
         return tokens[:-1] if len(tokens) == self._settings.max_length + 1 else tokens
 
     def _as_shown(self, text: str) -> str:
-        """The document's rare characters reach the model as stand-ins, which the clean-up turns back."""
-        if self._plan.kind != "summary":
+        """The document's rare characters reach the model as stand-ins, which printing turns back."""
+        if not self._plan.survey:
             return text
         stand_in = vocabulary_of(self._model.tokenizer).stand_in
         known = (character for character in set(text) if character in self._plan.document.text)
@@ -212,9 +217,8 @@ class Inquest:
 
     def _print(self, search: Search) -> dict[Tokens, str]:
         """A search's results, as `summarize` orders and prints them."""
-        best = assemble(self._plan, [search], self._model)
-        summaries = (best, *(best.alternatives or ()))
-        return {tuple(summary.token_ids or ()): " ".join(summary.summary.split()) for summary in summaries}
+        printed = summaries(self._plan, [search], self._model)
+        return {tuple(summary.token_ids or ()): " ".join(summary.summary.split()) for summary in printed}
 
     def _described(self, beam: Beam) -> ScoredText:
         return ScoredText(

@@ -3,7 +3,7 @@
 from rouge_score.rouge_scorer import RougeScorer
 from rouge_score.tokenizers import DefaultTokenizer
 
-from beamcli.summary.words.sentences import split_sentences
+from beamcli.text.sentences import split_sentences
 
 KINDS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 

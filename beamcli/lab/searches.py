@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from beamcli.search.driver import Job, run
-from beamcli.search.events import Step
+from beamcli.search.events import Labels, Step
 from beamcli.search.loop import Beam, Rows, Search, Settings, Tokens
 from beamcli.search.tree import Tree
 
@@ -18,8 +18,8 @@ _WAVES = (range(1, 5), range(5, 9), range(9, 17), range(17, MAX_TRIED_WIDTH + 1)
 class FullSearch(Search):
     """Takes every step that its trace would show, and gives the results that `summarize` would read."""
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(replace(settings, wanted=None))
+    def __init__(self, settings: Settings, labels: Labels | None = None) -> None:
+        super().__init__(replace(settings, wanted=None), labels)
         self.wanted = settings.wanted
 
     def results(self) -> list[Beam]:
@@ -34,8 +34,8 @@ class FullSearch(Search):
 class RecordedSearch(FullSearch):
     """Remembers the beams that each step kept."""
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Settings, labels: Labels | None = None) -> None:
+        super().__init__(settings, labels)
         self.kept = [list(self.beams)]  # indexed by step
 
     def step(self, rows: Rows) -> Step | None:

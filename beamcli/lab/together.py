@@ -1,15 +1,17 @@
 """Runs several plans of one document on shared encodings."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from time import perf_counter
 
 from beamcli.engines.model import Model
 from beamcli.lab.pieces import log_prob
 from beamcli.lab.searches import FullSearch
 from beamcli.search.driver import Job, run
-from beamcli.search.events import Step
+from beamcli.search.events import Labels, Step
 from beamcli.search.loop import Rows, Settings, Tokens
 from beamcli.search.tree import Tree
+from beamcli.summary.pipeline import Run
 from beamcli.summary.plan import Plan
 
 # Each beam holds a row of logits, so only so many are decoded side by side.
@@ -19,8 +21,8 @@ _BEAMS_AT_ONCE = 512
 class MeasuredSearch(FullSearch):
     """A search that knows what it cost."""
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Settings, labels: Labels | None = None) -> None:
+        super().__init__(settings, labels)
         self.extended = 0
         self.seconds = 0.0
         self.log_probs: dict[Tokens, float] = {}  # has its results, at temperature 1 and with no decay
@@ -30,19 +32,19 @@ class MeasuredSearch(FullSearch):
         return super().step(rows)
 
 
-def run_together(plans: Sequence[Plan], model: Model) -> list[list[MeasuredSearch]]:
-    """A finished search for each passage of each plan. Passages with the same input are encoded once."""
-    searches = [[MeasuredSearch(passage.settings) for passage in plan.passages] for plan in plans]
-    readers: dict[Tokens, list[MeasuredSearch]] = {}
-    for plan, own in zip(plans, searches, strict=True):
-        for passage, search in zip(plan.passages, own, strict=True):
-            readers.setdefault(passage.source, []).append(search)
-    for source, sharing in readers.items():
-        tree = model.encode(source)
+def run_together(plans: Sequence[Plan], model: Model) -> list[Run[MeasuredSearch]]:
+    """A finished run of each plan. Passages with the same input are encoded once."""
+    encode = cache(model.encode)
+    runs = [Run(plan, model, MeasuredSearch, encode=encode) for plan in plans]
+    readers: dict[Tree, list[MeasuredSearch]] = {}
+    for own in runs:
+        for tree, search in zip(own.trees, own.searches, strict=True):
+            readers.setdefault(tree, []).append(search)
+    for tree, sharing in readers.items():
         for wave in _waves(sharing):
             _run_timed(tree, wave)
         _score_plainly(tree, sharing)
-    return searches
+    return runs
 
 
 def _waves(searches: list[MeasuredSearch]) -> Iterator[list[MeasuredSearch]]:

@@ -28,7 +28,7 @@ def _verdict(found: Explanation) -> str:
         case "winner" if found.passages:
             return f"This is the winner: sentences from the winners of {len(found.passages)} searches."
         case "winner" if found.score is None:
-            return "This is the winner: the document is so short that it is given as it is, with no search."
+            return f"This is the winner, with no search: {found.reason}."
         case "winner":
             return f"This is the winner, with a score of {found.score:.3f}."
         case "winner_prefix":
@@ -46,7 +46,7 @@ def _verdict(found: Explanation) -> str:
         case "unspellable":
             return f"The model cannot spell this text: its vocabulary has no {found.character!r}."
         case "no_search":
-            return "No search ran: the document is so short that it is given as it is. --raw forces one."
+            return f"No search ran: {found.reason}. --raw forces one."
 
 
 def _pruned(found: Explanation) -> str:
@@ -115,8 +115,6 @@ def _blame(found: Explanation) -> Iterator[str]:
                 yield f"No width up to {MAX_TRIED_WIDTH} finds {sought}."
         case "guard":
             yield f"The model prefers {it} to the winner{scores}, but the guard stops it at any width."
-        case "length" if found.place:
-            yield f"The model prefers {it}, but the winner is nearer to the length that --words asks for."
         case "length" if found.model_prefers:
             yield f"The model prefers {it} to the winner{scores}, but it is longer than --max-length."
 

@@ -11,10 +11,8 @@ from beamcli.options import Options
 from beamcli.parallel.lanes import Lanes
 from beamcli.parallel.ordering import in_order
 from beamcli.results import Failure, Summary
-from beamcli.search.driver import run
 from beamcli.search.engine import Engine
-from beamcli.summary.assemble import assemble
-from beamcli.summary.jobs import start_jobs
+from beamcli.summary.pipeline import summarize_together
 from beamcli.summary.plan import Plan, make_plan
 
 Item = str | Document | Failure
@@ -48,12 +46,8 @@ def _results(items: Iterable[tuple[int, Item]], options: Options, model: Model) 
 
 def _summarize_together(items: Sequence[tuple[int, Item]], options: Options, model: Model) -> list[Result]:
     plans = [_plan(index, item, options, model) for index, item in items]
-    jobs = [start_jobs(plan, model) if isinstance(plan, Plan) else [] for plan in plans]
-    run([job for own in jobs for job in own])
-    return [
-        assemble(plan, [job.search for job in own], model) if isinstance(plan, Plan) else plan
-        for plan, own in zip(plans, jobs, strict=True)
-    ]
+    summaries = iter(summarize_together([plan for plan in plans if isinstance(plan, Plan)], model))
+    return [next(summaries) if isinstance(plan, Plan) else plan for plan in plans]
 
 
 def _plan(index: int, item: Item, options: Options, model: Model) -> Plan | Failure:

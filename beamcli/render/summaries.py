@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import chain, pairwise
 from typing import Any
 
 from beamcli.render.text import visible
-from beamcli.results import Source, Summary
+from beamcli.results import Citation, Source, Summary
 
 _INDENT = "    "
 
@@ -35,15 +36,23 @@ def _body(summary: Summary, cite: bool) -> Iterator[str]:
         yield from map(visible, summary.summary.expandtabs().split("\n"))
         return
     for citation in summary.citations:
-        yield _one_line(citation.sentence)
-        for quote in [_quote(source) for source in citation.sources] or ["no matching passage"]:
-            yield _INDENT + quote
+        yield one_line(citation.sentence)
+        quotes = [f"{place_of(source)}: {with_cuts_shown(source, citation)}" for source in citation.sources]
+        yield from (_INDENT + quote for quote in quotes or ["no matching passage"])
 
 
-def _quote(source: Source) -> str:
+def place_of(source: Source) -> str:
     place = f"line {source.line}" if source.page is None else f"page {source.page}"
-    return f"{place}: {_one_line(source.text)}"
+    return place if source.document is None else f"{visible(source.document)}, {place}"
 
 
-def _one_line(text: str) -> str:
+def with_cuts_shown(source: Source, citation: Citation) -> str:
+    """The source's text, with what the citation did not keep marked [-so-]."""
+    kept = [(start, end) for start, end in citation.kept if source.start <= start < source.end]
+    edges = [source.start, *chain.from_iterable(kept or [(source.start, source.end)]), source.end]
+    parts = [source.text[start - source.start : end - source.start] for start, end in pairwise(edges)]
+    return one_line("".join(f"[-{part}-]" if part and at % 2 == 0 else part for at, part in enumerate(parts)))
+
+
+def one_line(text: str) -> str:
     return visible(" ".join(text.split()))

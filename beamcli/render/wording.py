@@ -7,6 +7,8 @@ from beamcli.events import Begin
 from beamcli.options import DEFAULT_PROMPT
 from beamcli.results import Span
 
+_MODES = {"quote": "quoting", "paraphrase": "paraphrasing", "raw": "raw", "task": "guards on"}
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -25,7 +27,8 @@ def settings(begin: Begin) -> list[str]:
         f"temperature {options.temperature:g}": options.temperature != 1,
         "decay": options.decay,
         f"length penalty {options.penalty:g}": options.penalty != 0,
-        "raw" if options.raw else "guards on": True,
+        _MODES[options.mode]: True,
+        f'about "{options.about}"': options.about is not None,
         f'prompt "{options.prompt}"': options.prompt != DEFAULT_PROMPT,
     }
     return [phrase for phrase, applies in phrases.items() if applies]

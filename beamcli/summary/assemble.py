@@ -1,154 +1,187 @@
 """Turns finished searches into a summary."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
-from beamcli.documents import Document
 from beamcli.engines.model import Model
-from beamcli.results import Citation, PassageSummary, Source, Span, Summary
+from beamcli.errors import InputError
+from beamcli.results import Citation, PassageSummary, Summary
 from beamcli.search.loop import Beam, Search
-from beamcli.summary.choosing.joining import choose_sentences, miss
-from beamcli.summary.cleanup.writing import Sentence, write
-from beamcli.summary.plan import Passage, Plan
-from beamcli.summary.words.sentences import count_words, split_sentences
+from beamcli.summary.excerpts import excerpts
+from beamcli.summary.outline import Outline
+from beamcli.summary.paraphrase.writing import close_spaces, write
+from beamcli.summary.passages import TOLERANCE
+from beamcli.summary.plan import Plan
+from beamcli.summary.quoting.printing import cite, source_of
+from beamcli.summary.vocabulary import vocabulary_of
+from beamcli.text.words import count_words, runs_of
 
-_SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
+# A run of this many words in two passages' sentences is an echo.
+_ECHO = 5
 
 
 def assemble(plan: Plan, searches: Sequence[Search], model: Model) -> Summary:
     """`searches` holds one finished search for each of the plan's passages."""
     if not searches:
-        return _unchanged(plan)
+        return replace(_without_search(plan), alternatives=() if plan.options.n_best > 1 else None)
+    best, *others = _distinct(plan, summaries(plan, searches, model))
+    return replace(best, alternatives=tuple(others)) if plan.options.n_best > 1 else best
+
+
+def summaries(plan: Plan, searches: Sequence[Search], model: Model) -> Iterator[Summary]:
+    """One for each rank among the searches' results, the best first."""
     ranked = [search.results() for search in searches]
-    summaries = []
     for rank in range(max(map(len, ranked))):
         beams = [results[min(rank, len(results) - 1)] for results in ranked]
         finishes = [_finish(search, beam) for search, beam in zip(searches, beams, strict=True)]
-        if plan.kind == "summary":
-            summaries.append(_summary(plan, beams, finishes))
+        if plan.kind in ("raw", "task"):
+            yield _answer(plan, beams[0], finishes[0], model)
         else:
-            summaries.append(_answer(plan, beams[0], finishes[0], model))
-    if plan.words and len(searches) == 1:
-        summaries.sort(key=lambda summary: miss(count_words(summary.summary), plan.words or 0))
-    best, *others = summaries[: plan.options.n_best]
-    return replace(best, alternatives=tuple(others)) if plan.options.n_best > 1 else best
+            yield _summary(plan, beams, finishes, model)
+
+
+def _distinct(plan: Plan, ranked: Iterable[Summary]) -> list[Summary]:
+    """Two beams that quote the same sentences in another order print the same."""
+    found: dict[object, Summary] = {}
+    for rank, summary in enumerate(ranked):
+        found.setdefault(summary.summary if plan.kind == "quote" else rank, summary)
+        if len(found) == plan.options.n_best:
+            break
+    return list(found.values())
 
 
 def _finish(search: Search, beam: Beam) -> str:
     return "eos" if beam.finished else "blocked" if search.blocked else "length"
 
 
-def _unchanged(plan: Plan) -> Summary:
-    document = plan.document
-    citations = [
-        Citation(sentence=document.text[start:end], sources=(_source(document, (start, end)),))
-        for start, end in split_sentences(document.text)
-    ]
+def _result(plan: Plan, text: str, finish: str, warnings: Iterable[str] = ()) -> Summary:
     return Summary(
-        id=document.id,
-        summary=document.text.strip(),
+        id=plan.document.id,
+        title=plan.document.title,
+        summary=text,
         score=None,
         token_ids=None,
-        finish="too_short",
-        warnings=list(plan.warnings),
-        citations=tuple(citations),
-        alternatives=() if plan.options.n_best > 1 else None,
+        finish=finish,
+        warnings=[*plan.warnings, *warnings],
     )
+
+
+def _without_search(plan: Plan) -> Summary:
+    assert plan.survey is not None
+    if plan.kind == "nothing_found":
+        return _result(plan, "", plan.kind)
+    if plan.kind == "too_short":
+        parts = [(sentence, sentence.end) for sentence in Outline(plan.document).sentences]
+    elif not (parts := excerpts(plan.survey)):
+        raise InputError("has no sentences or phrases to summarize; give a document with some prose in it")
+    citations = tuple(
+        Citation(
+            sentence=sentence.text[: end - sentence.start] + "…" * (end < sentence.end),
+            sources=(source_of(sentence, is_combined=plan.survey.is_combined),),
+            kept=((sentence.start, end),),
+        )
+        for sentence, end in parts
+    )
+    lines = "\n".join(citation.sentence for citation in citations)
+    text = plan.document.text.strip() if plan.kind == "too_short" else lines
+    return replace(_result(plan, text, plan.kind), citations=citations)
 
 
 def _answer(plan: Plan, beam: Beam, finish: str, model: Model) -> Summary:
     """The model's own text."""
-    warnings = list(plan.warnings)
+    warnings = []
     if plan.kind == "task" and finish == "length":
         warnings.append(f"the answer was cut off after {len(beam.tokens)} tokens; raise --max-length")
-    text = _SPACE_BEFORE_PUNCTUATION.sub("", model.tokenizer.decode(beam.tokens)).strip()
-    if not text:
+    if not (text := close_spaces(model.tokenizer.decode(beam.tokens))):
         warnings.append("the best-scoring sequence has no text; try --min-length or --length-penalty 1")
-    return Summary(
-        id=plan.document.id,
-        summary=text,
-        score=beam.score,
-        token_ids=list(beam.tokens),
-        finish=finish,
-        warnings=warnings,
-    )
+    return replace(_result(plan, text, finish, warnings), score=beam.score, token_ids=list(beam.tokens))
 
 
-def _summary(plan: Plan, beams: Sequence[Beam], finishes: Sequence[str]) -> Summary:
-    written = [_written(passage, beam) for passage, beam in zip(plan.passages, beams, strict=True)]
-    kept, warnings = _fit_to_keep(written)
-    if plan.words and plan.centroid:
-        kept = choose_sentences(kept, plan.centroid, plan.words)
-    citations = tuple(
-        _citation(plan.document, passage, sentence)
-        for passage, sentences in zip(plan.passages, kept, strict=True)
-        for sentence in sentences
-    )
-    text = " ".join(citation.sentence for citation in citations)
-    length, wanted = count_words(text), plan.options.words
-    if wanted and miss(length, wanted):
-        warnings.append(f"whole sentences came to {length} words, not the {wanted} wanted")
-    # Among several passages, one that is cut at a full sentence does the summary no harm.
-    is_whole = any(sentence.is_whole for sentences in kept for sentence in sentences)
-    if finishes[0] != "eos" and (len(beams) == 1 or not is_whole):
-        warnings.append(_why_cut(finishes[0], beams[0], is_whole))
-    summary = Summary(
-        id=plan.document.id,
-        summary=text,
-        score=None,
-        token_ids=None,
-        finish="joined",
-        warnings=[*plan.warnings, *warnings],
-        citations=citations,
-    )
+def _summary(plan: Plan, beams: Sequence[Beam], finishes: Sequence[str], model: Model) -> Summary:
+    given = _quoted(plan, beams) if plan.kind == "quote" else _paraphrased(plan, beams, model)
+    citations = tuple(sorted(chain(*given), key=lambda placed: placed[0]))
+    text = _joined(citations)
+    summary = _result(plan, text, "joined", _warnings(plan, text, beams, finishes))
+    summary = replace(summary, citations=tuple(citation for _, citation in citations))
     if len(beams) == 1:
-        summary = replace(summary, score=beams[0].score, token_ids=list(beams[0].tokens), finish=finishes[0])
-        if not plan.is_excerpted:
-            return summary
+        return replace(summary, score=beams[0].score, token_ids=list(beams[0].tokens), finish=finishes[0])
     passages = tuple(
         PassageSummary(
             spans=passage.spans,
-            summary=" ".join(sentence.text for sentence in sentences),
+            summary=_joined(own),
             score=beam.score,
             token_ids=list(beam.tokens),
             finish=finish,
         )
-        for passage, sentences, beam, finish in zip(plan.passages, kept, beams, finishes, strict=True)
+        for passage, own, beam, finish in zip(plan.passages, given, beams, finishes, strict=True)
     )
     return replace(summary, passages=passages)
 
 
-def _written(passage: Passage, beam: Beam) -> list[Sentence]:
-    assert passage.excerpt is not None
-    return write(beam.tokens, passage.excerpt)
+Placed = tuple[int, Citation]  # with its place in the summary
 
 
-def _fit_to_keep(written: list[list[Sentence]]) -> tuple[list[list[Sentence]], list[str]]:
-    """Whole sentences that the source supports; failing that, the nearest thing, with a warning."""
-    whole = [[sentence for sentence in passage if sentence.is_whole] for passage in written]
-    supported = [[sentence for sentence in passage if sentence.is_supported] for passage in whole]
-    if any(supported):
-        return supported, []
-    if any(whole):
-        return whole, ["few of the summary's words are in the text; check it against the source"]
-    return written, []
+def _joined(citations: Iterable[Placed]) -> str:
+    return " ".join(citation.sentence for _, citation in citations)
 
 
-def _why_cut(finish: str, beam: Beam, is_whole: bool) -> str:
-    cause = f"reached --max-length {len(beam.tokens)}" if finish == "length" else "had no allowed word left"
-    if is_whole:
-        return f"the search {cause}, so the summary ends at its last full sentence"
-    return f"the search {cause} before it finished a sentence"
+def _quoted(plan: Plan, beams: Sequence[Beam]) -> list[list[Placed]]:
+    assert plan.survey is not None
+    chosen = [
+        (quote, number)
+        for number, (passage, beam) in enumerate(zip(plan.passages, beams, strict=True))
+        for quote in (passage.quoting.quotes_in(beam.tokens) if passage.quoting else ())
+    ]
+    chosen.sort(key=lambda own: own[0].sentence.place)
+    given: list[list[Placed]] = [[] for _ in beams]
+    for place, citation in enumerate(cite([quote for quote, _ in chosen], plan.survey)):
+        given[chosen[place][1]].append((place, citation))
+    return given
 
 
-def _citation(document: Document, passage: Passage, sentence: Sentence) -> Citation:
-    assert passage.excerpt is not None
-    spans = [passage.excerpt.sentences[index] for index in sentence.sources]
-    return Citation(sentence=sentence.text, sources=tuple(_source(document, span) for span in spans))
+def _paraphrased(plan: Plan, beams: Sequence[Beam], model: Model) -> list[list[Placed]]:
+    """Whole sentences that no earlier passage has said; failing any, what there is."""
+    assert plan.survey is not None
+    written = [
+        list(write(model.tokenizer.decode(beam.tokens), passage.sentences, vocabulary_of(model.tokenizer)))
+        for passage, beam in zip(plan.passages, beams, strict=True)
+    ]
+    any_whole = any(own.is_whole for own in chain(*written))
+    given: list[list[Placed]] = []
+    said: set[tuple[str, ...]] = set()
+    for number, sentences in enumerate(written):
+        kept = [
+            own
+            for own in sentences
+            if own.is_whole == any_whole and said.isdisjoint(runs_of(own.text, _ECHO))
+        ]
+        said.update(*(runs_of(own.text, _ECHO) for own in kept))
+        sources = [
+            (source_of(own.source, is_combined=plan.survey.is_combined),) if own.source else ()
+            for own in kept
+        ]
+        given.append(
+            [
+                (number, Citation(sentence=own.text, sources=near))
+                for own, near in zip(kept, sources, strict=True)
+            ]
+        )
+    return given
 
 
-def _source(document: Document, span: Span) -> Source:
-    start, end = span
-    unit, number = document.locate(start)
-    return Source(start=start, end=end, text=document.text[start:end], **{unit: number})
+def _warnings(plan: Plan, text: str, beams: Sequence[Beam], finishes: Sequence[str]) -> Iterator[str]:
+    length, wanted = count_words(text), plan.options.words
+    # A short answer is no fault: the document may say little on the topic.
+    if wanted and (length - wanted if plan.options.about else abs(length - wanted)) > TOLERANCE * wanted:
+        yield f"whole sentences came to {length} words, not the {wanted} wanted"
+    cut = next((index for index, finish in enumerate(finishes) if finish != "eos"), None)
+    if cut is not None:
+        steps = len(beams[cut].tokens)
+        cause = f"reached --max-length {steps}" if finishes[cut] == "length" else "had no allowed word left"
+        if text.endswith("…") and plan.kind == "paraphrase":
+            yield f"the search {cause} before it finished a sentence"
+        elif plan.kind == "quote":
+            yield f"the search {cause}; the summary has what it finished and what must come"
+        else:
+            yield f"the search {cause}, so the summary ends at its last full sentence"

@@ -103,6 +103,9 @@ class Compact:
         for row in range(rows):
             for place, candidate in beam.candidates[row * self._columns : (row + 1) * self._columns]:
                 line += self._cell(place, candidate)
+            # What the model wanted and could not have fills the columns that are left.
+            for strike in beam.struck[: max(0, (row + 1) * self._columns - len(beam.candidates))]:
+                line += self._struck_cell(strike)
             yield line
             line = [self._indent]
         if (unseen := kept - rows * self._columns) > 0:
@@ -125,6 +128,12 @@ class Compact:
             f" {screen.glyphs.times}{candidate.decay:.1f}", DECAYED + FAINT if pruned else DECAYED
         )
         return [*cell, Segment(chance, style), factor, Segment(f" {bar}" if self._factor else "", style)]
+
+    def _struck_cell(self, strike: Strike) -> Line:
+        screen = self._screen
+        label = f"{_GAP}{screen.glyphs.struck:>{self._mark}} {screen.left(strike.piece, self._piece)}"
+        chance = f"{percent(strike.p)}{' ' * self._factor} {screen.bar(strike.p, self._bar)}"
+        return [Segment(label + chance, STRUCK if strike.p >= _NOTABLE_STRIKE else FAINT)]
 
     def _strikes(self, struck: tuple[Strike, ...]) -> Iterator[Line]:
         """A line for each guard that acted, naming the likeliest piece that it struck."""

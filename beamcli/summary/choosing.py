@@ -1,0 +1,180 @@
+"""Chooses what the model reads: a draft summary of the right length, and spare sentences to choose from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+
+from beamcli.summary.exp import EXP
+from beamcli.summary.outline import Sentence
+from beamcli.summary.survey import Survey
+
+# The model writes about this much, whatever it reads.
+_WORDS_A_PASSAGE = 80
+_MOST_ON_A_MENU = 9
+_CANDIDATES, _CANDIDATES_A_WORD = 100, 1
+# As shares of the length wanted.
+_ENOUGH, _TOO_MANY = 0.92, 1.12
+# A sentence that shares this much of its terms with another says the same.
+_NEAR_COPY, _FEWEST_SHARED = 0.65, 6
+# What is left of a sentence's worth for each that its file has already given to a combined summary.
+_SAME_FILE = 0.8
+# As a share of the best answer's score.
+_WEAKEST_ANSWER = 0.15
+
+
+@dataclass
+class Portion:
+    """What one search is given."""
+
+    draft: list[Sentence]
+    words: int  # the draft's
+    spare: list[Sentence] = field(default_factory=list)
+    required: list[Sentence] = field(default_factory=list)
+    elsewhere: Set[Sentence] = frozenset()  # required of the other searches
+    protected: dict[Sentence, set[str]] = field(
+        default_factory=lambda: defaultdict(set)
+    )  # terms that others need
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return in_order([*self.draft, *self.spare])
+
+
+def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
+    return sorted(sentences, key=lambda sentence: sentence.place)
+
+
+def choose(survey: Survey, words: int) -> list[Portion]:
+    """Empty where no sentence can be quoted."""
+    picker = _Picker(survey, words)
+    groups = picker.take(words * _ENOUGH, words * _TOO_MANY)
+    portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
+    homes = {sentence: portion for portion in portions for sentence in portion.draft}
+    for group in picker.take(words * EXP["spare"], words * (EXP["spare"] + 0.5)) if portions else ():
+        own = group[0]
+        home = min(portions, key=lambda portion: min(abs(other.place - own.place) for other in portion.draft))
+        needed = [other for other in survey.group(own) or () if other not in group]
+        is_served = all(
+            other in homes and (homes[other] is home or other in homes[other].draft) for other in needed
+        )
+        if is_served and len(home.sentences) + len(group) <= _MOST_ON_A_MENU:
+            home.spare += group
+            homes |= dict.fromkeys(group, home)
+    # The first choice always comes, and so does what another search's sentence may need.
+    required = set(groups[0]) if groups else set()
+    for sentence, home in homes.items():
+        quoter = survey.quoter(sentence.outline)
+        for need in quoter.fullest(sentence).needs:
+            if homes[need.sentence] is not home:
+                required.update(quoter.with_needs(need.sentence) or ())
+    for sentence in in_order(required):
+        homes[sentence].required.append(sentence)
+    for sentence, home in homes.items():
+        home.elsewhere = required
+        for need in survey.quoter(sentence.outline).fullest(sentence).needs:
+            homes[need.sentence].protected[need.sentence] |= need.terms
+    return portions
+
+
+class _Picker:
+    """Takes the most valuable sentence that fits, with all that it needs, again and again."""
+
+    def __init__(self, survey: Survey, words: int) -> None:
+        self._survey = survey
+        self._chosen: dict[Sentence, None] = {}
+        self._terms: set[str] = set()
+        self._files: Counter[object] = Counter()
+        self._total = 0
+        best = survey.best(_CANDIDATES + words * _CANDIDATES_A_WORD)
+        self._lead = (
+            survey.lead_of(best[0].outline) if best and not (survey.about or survey.is_combined) else None
+        )
+        if survey.about:
+            best = [
+                sentence
+                for sentence in best
+                if survey.score(sentence) >= _WEAKEST_ANSWER * survey.score(best[0])
+            ]
+        # A sentence's score is the most that it can be worth, so few are ever looked at closely.
+        self._waiting = [
+            (-survey.score(sentence), sentence.place, sentence)
+            for sentence in best
+            if not self._lead or sentence.index > self._lead.index
+        ]
+
+    def length(self, sentences: Iterable[Sentence]) -> int:
+        return sum(self._survey.quoter(own.outline).fullest(own).length for own in sentences)
+
+    def take(self, enough: float, most: float) -> list[list[Sentence]]:
+        """Groups of new sentences, each led by the one that it was taken for."""
+        taken, too_long = [], []
+        if self._lead and not self._chosen:
+            taken.append(self._add(self._new_with(self._lead)))
+        while self._waiting and self._total < enough:
+            _, place, sentence = heappop(self._waiting)
+            if not (group := self._new_with(sentence)):
+                continue
+            entry = (-self._worth(group), place, sentence)
+            if self._waiting and entry > self._waiting[0]:
+                heappush(self._waiting, entry)
+            elif self._total + self.length(group) > most and (self._chosen or not self._survey.about):
+                too_long.append(entry)
+            else:
+                taken.append(self._add(group))
+        if too_long and not self._chosen:
+            taken.append(self._add(self._new_with(too_long.pop(0)[2])))
+        self._waiting = sorted(self._waiting + too_long)
+        return taken
+
+    def _new_with(self, sentence: Sentence) -> list[Sentence]:
+        if sentence in self._chosen:
+            return []
+        group = [other for other in self._survey.group(sentence) or () if other not in self._chosen]
+        return [] if any(map(self._is_near_copy, group)) else group
+
+    def _is_near_copy(self, sentence: Sentence) -> bool:
+        if sentence.level or len(sentence.terms & self._terms) < min(
+            _FEWEST_SHARED, _NEAR_COPY * len(sentence.terms)
+        ):
+            return False
+        return any(_is_near_copy(sentence.terms, other.terms) for other in self._chosen)
+
+    def _worth(self, group: Sequence[Sentence]) -> float:
+        """The mean over its words of what is new in it, and never more than its first sentence's."""
+        values = [
+            self._survey.score(own) * (1 - EXP["repeat"] * (1 - self._survey.novelty(own, self._terms)))
+            for own in group
+        ]
+        mean = sum(value * own.length for value, own in zip(values, group, strict=True)) / sum(
+            own.length for own in group
+        )
+        if self._survey.about:
+            mean = (mean + 3 * values[0]) / 4
+        crowding = _SAME_FILE ** self._files[group[0].outline] if self._survey.is_combined else 1.0
+        return min(mean, values[0]) * crowding
+
+    def _add(self, group: list[Sentence]) -> list[Sentence]:
+        self._chosen |= dict.fromkeys(group)
+        self._terms.update(*(sentence.terms for sentence in group))
+        self._files.update(sentence.outline for sentence in group)
+        self._total += self.length(group)
+        return group
+
+
+def _is_near_copy(own: Set[str], other: Set[str]) -> bool:
+    shared = len(own & other)
+    return shared >= _NEAR_COPY * len(own) or shared >= max(_FEWEST_SHARED, _NEAR_COPY * len(other))
+
+
+def _divide(draft: list[Sentence], picker: _Picker) -> list[Portion]:
+    """Into runs of about equal length."""
+    total = picker.length(draft)
+    count = max(1, round(total / _WORDS_A_PASSAGE), -(-len(draft) * 2 // _MOST_ON_A_MENU) - 1)
+    runs: list[list[Sentence]] = [[] for _ in range(count)]
+    before = 0
+    for sentence in draft:
+        length = picker.length([sentence])
+        runs[int((before + length / 2) * count / total)].append(sentence)
+        before += length
+    return [Portion(run, picker.length(run)) for run in runs if run]

@@ -1,1 +1,0 @@
-"""From the model's tokens to text as a person would write it."""

@@ -1,1 +1,0 @@
-"""The guards that need to know about words."""

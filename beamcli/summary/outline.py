@@ -1,0 +1,100 @@
+"""A document as sentences, each with its place among the paragraphs, headings and speakers."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from beamcli.documents import Document
+from beamcli.results import Span
+from beamcli.text.sentences import split_sentences
+from beamcli.text.words import WORD, terms_of
+
+# Scripts that use no spaces have few words by the usual count.
+_LONG_WORD = 12
+
+
+@dataclass(eq=False)
+class Sentence:
+    """What takes time to work out is cached, since few of a long document's sentences are ever asked."""
+
+    outline: "Outline"
+    index: int
+    start: int
+    end: int
+    paragraph: int  # the index of its paragraph's first sentence
+    heading: "Sentence | None"  # the one that it stands under
+    level: int  # a heading's; 0 for any other sentence
+    speaker: Span | None
+
+    @property
+    def text(self) -> str:
+        return self.outline.document.text[self.start : self.end]
+
+    @property
+    def place(self) -> int:
+        """Where it starts among all the documents that are summarized together."""
+        return self.outline.offset + self.start
+
+    @cached_property
+    def length(self) -> int:
+        return max(self.text.count(" ") + 1, (self.end - self.start) // _LONG_WORD)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return WORD.findall(self.text)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.text)
+
+    def before(self, count: int) -> list["Sentence"]:
+        """The nearest first."""
+        return self.outline.sentences[max(0, self.index - count) : self.index][::-1]
+
+    def after(self, count: int) -> list["Sentence"]:
+        return self.outline.sentences[self.index + 1 : self.index + 1 + count]
+
+    def headings(self) -> Iterator["Sentence"]:
+        """Those that it stands under, the innermost first."""
+        heading = self.heading
+        while heading:
+            yield heading
+            heading = heading.heading
+
+
+class Outline:
+    def __init__(self, document: Document, offset: int = 0) -> None:
+        self.document = document
+        self.offset = offset
+        self.sentences: list[Sentence] = []
+        open_headings: list[Sentence] = []
+        paragraph = last_end = 0
+        for start, end, level, speaker in _parts(document):
+            while level and open_headings and open_headings[-1].level >= level:
+                open_headings.pop()
+            index = len(self.sentences)
+            if document.text.find("\n", last_end, start) >= 0:
+                paragraph = index
+            heading = open_headings[-1] if open_headings else None
+            self.sentences.append(Sentence(self, index, start, end, paragraph, heading, level, speaker))
+            open_headings += self.sentences[-1:] if level else []
+            last_end = end
+
+
+def _parts(document: Document) -> Iterator[tuple[int, int, int, Span | None]]:
+    """Each sentence's span, level and speaker. A heading is one sentence, and a speaker's label none."""
+    headings, turns = document.headings, document.turns
+    heading_starts = [heading.start for heading in headings]
+    label_starts = [min(turn.speaker[0], turn.start) for turn in turns]
+    for start, end in split_sentences(document.text):
+        at = bisect_right(heading_starts, start) - 1
+        if at >= 0 and start < headings[at].end:
+            if start == headings[at].start:
+                yield start, max(end, headings[at].end), headings[at].level, None
+            continue
+        at = bisect_right(label_starts, end - 1) - 1
+        if at < 0 or start >= turns[at].end:
+            yield start, end, 0, None
+        elif end > turns[at].start:
+            yield max(start, turns[at].start), end, 0, turns[at].speaker

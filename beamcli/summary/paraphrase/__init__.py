@@ -1,0 +1,1 @@
+"""`--paraphrase`: the guards on the model's own words, and how they are printed."""

@@ -1,0 +1,80 @@
+"""Prints the model's own words as whole sentences, in the source's spelling, each with its nearest source."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from beamcli.summary.outline import Sentence
+from beamcli.summary.paraphrase.endings import ends_sentence
+from beamcli.summary.vocabulary import Vocabulary
+from beamcli.text.english import FUNCTION_WORDS
+from beamcli.text.sentences import has_stop, split_sentences
+from beamcli.text.words import PLAIN_WORD, runs_of, terms_of
+
+_SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
+_SET_APART = re.compile(r"(?<= \.) ")  # a stop with a space before it ends a sentence, whatever follows
+
+
+class Written(NamedTuple):
+    text: str
+    source: Sentence | None
+    is_whole: bool
+
+
+def close_spaces(text: str) -> str:
+    return _SPACE_BEFORE_PUNCTUATION.sub("", text).strip()
+
+
+def write(text: str, sources: Sequence[Sentence], vocabulary: Vocabulary) -> Iterator[Written]:
+    spellings = _Spellings(sources, vocabulary)
+    parts = [close_spaces(part) for part in _SET_APART.split(text)]
+    sentences = [part[start:end] for part in parts for start, end in split_sentences(part)]
+    sentences = [sentence for sentence in sentences if PLAIN_WORD.search(sentence)]
+    for number, sentence in enumerate(sentences, 1):
+        is_whole = number < len(sentences) or ends_sentence(sentence)
+        spelt = spellings.restore(sentence)
+        closed = spelt if has_stop(spelt) else f"{spelt}." if is_whole else f"{spelt.rstrip(' ,;:-')}…"
+        yield Written(closed, _nearest(spelt, sources), is_whole)
+
+
+def _nearest(text: str, sources: Sequence[Sentence]) -> Sentence | None:
+    terms, pairs = terms_of(text), runs_of(text, 2)
+    sharing = [source for source in sources if terms & source.terms]
+    return max(
+        sharing, key=lambda own: len(terms & own.terms) + len(pairs & runs_of(own.text, 2)), default=None
+    )
+
+
+class _Spellings:
+    """How the source writes each word that the model saw, or wrote, without its capitals and accents."""
+
+    def __init__(self, sources: Sequence[Sentence], vocabulary: Vocabulary) -> None:
+        self._forms: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        for source in sources:
+            words = PLAIN_WORD.findall(source.text)
+            keys = ["", *(vocabulary.shown(word).lower() for word in words), ""]
+            for at, word in enumerate(words):
+                # A capital that may be owed to a word's place counts only where there is no other evidence.
+                is_placed = at == 0 or source.level > 0
+                if not (is_placed and keys[at + 1] in FUNCTION_WORDS):
+                    before, key, after = keys[at : at + 3]
+                    for context in ((key,), (key, "<", before), (key, ">", after)):
+                        self._forms[context][word] += 1 if is_placed else 100
+
+    def restore(self, sentence: str) -> str:
+        keys = ["", *PLAIN_WORD.findall(sentence.lower()), ""]
+        places = iter(range(len(keys)))
+
+        def spell(found: re.Match[str]) -> str:
+            at = next(places)
+            before, key, after = keys[at : at + 3]
+            forms = sum(
+                (self._forms.get(own, Counter()) for own in ((key, "<", before), (key, ">", after))),
+                Counter(),
+            )
+            forms = forms or self._forms.get((key,), Counter())
+            word = "I" if key == "i" else forms.most_common(1)[0][0] if forms else found[0]
+            return word.capitalize() if at == 0 and word.islower() else word
+
+        return PLAIN_WORD.sub(spell, sentence)

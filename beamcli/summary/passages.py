@@ -1,0 +1,192 @@
+"""Sets up one search: what the model reads, and the guards on what it writes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from beamcli.engines.model import Model
+from beamcli.errors import InputError
+from beamcli.options import MAX_STEPS, Options
+from beamcli.results import Span
+from beamcli.search.loop import Settings, Tokens
+from beamcli.search.rules import Guard, MinLength
+from beamcli.summary.choosing import Portion
+from beamcli.summary.exp import EXP
+from beamcli.summary.outline import Outline, Sentence
+from beamcli.summary.paraphrase.endings import Length, WholeSentences
+from beamcli.summary.paraphrase.repeats import NoRepeat
+from beamcli.summary.quoting.guard import SourceGuard
+from beamcli.summary.quoting.menu import Demands, Menu
+from beamcli.summary.survey import Survey
+from beamcli.summary.vocabulary import OnlyText, vocabulary_of
+
+MAX_PASS_TOKENS = 4096
+ONE_PASS_TOKENS = 1500
+# How far a summary may be from --words, as a share of it. Without that flag, the model has more room.
+TOLERANCE = 0.15
+# No piece is this long, so a text with more characters a token is over the limit without being tokenized.
+_MOST_CHARACTERS_A_TOKEN = 64
+_MOST_CHARACTERS_A_PROSE_TOKEN = 8
+# Pressed for more words than this from one pass, a small model rambles.
+_ONE_PASS_WORDS = 60
+_FEWEST_WORDS, _ENOUGH_WORDS = 36, 70
+# A word takes a token or two, and the search needs room to finish its sentence.
+_TOKENS_FOR_A_WORD = 3
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One search: the parts of the document that it reads, as the model's input, and its settings."""
+
+    spans: tuple[Span, ...]
+    source: Tokens
+    settings: Settings
+    sentences: Sequence[Sentence] = ()
+    quoting: SourceGuard | None = None
+
+
+def quoting(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:
+    sentences = portion.sentences
+    quotes = [
+        quote for own in sentences for quote in survey.quoter(own.outline).forms(own, portion.protected[own])
+    ]
+    # An opening "But" can stay only if the sentence before it is here to be chosen.
+    quotes = [
+        quote
+        for quote in quotes
+        if all(need.sentence in sentences or need.sentence in portion.elsewhere for need in quote.needs)
+    ]
+    below, above = (1 - TOLERANCE + 0.02, 1 + TOLERANCE - 0.03) if options.words else (EXP["lo"], EXP["hi"])
+    fewest = math.ceil(max(words * below, (options.min_length or 0) / 1.1))
+    # The draft is always a way to finish.
+    lengths = range(min(fewest, portion.words), max(math.floor(words * above), portion.words) + 1)
+    worth = {own: survey.score(own) * own.length for own in sentences}
+    least_worth = EXP["floor"] * sum(worth[own] for own in portion.draft)
+    menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
+    guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
+    settings = _settings(
+        options, model, [guard], options.max_length or guard.most_tokens(), every_result=options.n_best > 1
+    )
+    return Passage(_spans(sentences), _input(sentences, options, model), settings, sentences, guard)
+
+
+def paraphrasing(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:
+    return _paraphrasing(portion.sentences, _length_near(min(words, portion.words)), options, model)
+
+
+def whole(outline: Outline, options: Options, model: Model) -> Passage | None:
+    """The search that paraphrases all of a document, if one can read it and write the length wanted."""
+    limit = min(ONE_PASS_TOKENS, _pass_limit(model))
+    text, sentences = outline.document.text, outline.sentences
+    if len(text) > limit * _MOST_CHARACTERS_A_PROSE_TOKEN or (options.words or 0) > _ONE_PASS_WORDS:
+        return None
+    if len(_tokens(sentences, options, model)) > limit:
+        return None
+    usual = Length(min(_FEWEST_WORDS, sum(sentence.length for sentence in sentences) // 4), _ENOUGH_WORDS)
+    return _paraphrasing(sentences, _length_near(options.words) if options.words else usual, options, model)
+
+
+def unguarded(text: str, options: Options, model: Model) -> Passage:
+    """The whole document in one pass, for --raw and for tasks other than a summary."""
+    limit = _pass_limit(model)
+    read = text[: limit * _MOST_CHARACTERS_A_TOKEN]
+    tokens = tuple(model.tokenizer.encode_input(with_prompt(options.prompt, read)))
+    if len(tokens) > limit or len(read) < len(text):
+        remedy = (
+            "drop --raw, or shorten it" if options.raw else "only summaries are made in parts, so split it"
+        )
+        if options.asks_question and not options.raw:
+            remedy = "to ask a question of a long document, give it to --about and not to --prompt"
+        raise InputError(f"more than {limit:,} tokens, the most for one pass; {remedy}")
+    guards: list[Guard[Any]] = []
+    steps = options.steps
+    if not options.raw:
+        guards.append(OnlyText(model.tokenizer, frozenset(model.conventions.ends)))
+        # A translation is about as long as its source.
+        steps = options.max_length or min(MAX_STEPS, max(steps, 2 * len(tokens)))
+    if options.repeat_words:
+        guards.append(NoRepeat(options.repeat_words, text, vocabulary_of(model.tokenizer)))
+    return Passage(((0, len(text)),), tokens, _settings(options, model, guards, steps))
+
+
+def with_prompt(prompt: str, text: str) -> str:
+    prompt = prompt.strip()
+    return f"{prompt.removesuffix(':')}:\n{text}" if prompt else text
+
+
+def _length_near(words: float) -> Length:
+    nearly = math.ceil(words * (1 - TOLERANCE))
+    return Length(nearly, nearly)
+
+
+def _paraphrasing(sentences: Sequence[Sentence], length: Length, options: Options, model: Model) -> Passage:
+    vocabulary, ends = vocabulary_of(model.tokenizer), frozenset(model.conventions.ends)
+    if options.max_length:
+        length = length._replace(fewest=min(length.fewest, options.max_length // _TOKENS_FOR_A_WORD))
+    if options.min_length:
+        length = Length(length.fewest, enough=None)
+    text = _shown(sentences, model)
+    guards: list[Guard[Any]] = [
+        OnlyText(model.tokenizer, ends),
+        WholeSentences(text, vocabulary, ends, length),
+    ]
+    if options.repeat_words:
+        guards.append(NoRepeat(options.repeat_words, text, vocabulary))
+    steps = options.max_length or max(options.steps, _TOKENS_FOR_A_WORD * length.fewest)
+    return Passage(
+        _spans(sentences),
+        _input(sentences, options, model),
+        _settings(options, model, guards, steps),
+        sentences,
+    )
+
+
+def _shown(sentences: Sequence[Sentence], model: Model) -> str:
+    return vocabulary_of(model.tokenizer).shown(" ".join(sentence.text for sentence in sentences))
+
+
+def _tokens(sentences: Sequence[Sentence], options: Options, model: Model) -> Tokens:
+    return tuple(model.tokenizer.encode_input(with_prompt(options.prompt, _shown(sentences, model))))
+
+
+def _input(sentences: Sequence[Sentence], options: Options, model: Model) -> Tokens:
+    """What overflows the model's window is left unread. It can be quoted all the same."""
+    limit = _pass_limit(model)
+    while len(tokens := _tokens(sentences, options, model)) > limit:
+        if not sentences:
+            raise InputError(f"leaves no room beside the prompt in {limit:,} tokens; shorten --prompt")
+        sentences = sentences[:-1]
+    return tokens
+
+
+def _spans(sentences: Sequence[Sentence]) -> tuple[Span, ...]:
+    """Neighbours are made one."""
+    spans: list[Span] = []
+    for earlier, sentence in zip([None, *sentences], sentences, strict=False):
+        follows = earlier and [earlier] == sentence.before(1)
+        spans.append(
+            (spans.pop()[0] if follows else sentence.place, sentence.place + sentence.end - sentence.start)
+        )
+    return tuple(spans)
+
+
+def _pass_limit(model: Model) -> int:
+    return min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
+
+
+def _settings(
+    options: Options, model: Model, guards: Sequence[Guard[Any]], steps: int, *, every_result: bool = False
+) -> Settings:
+    ends = frozenset(model.conventions.ends)
+    return Settings(
+        width=options.width,
+        max_length=min(steps, model.conventions.window or steps),
+        ends=ends,
+        temperature=options.temperature,
+        decay=options.decay,
+        length_penalty=options.penalty,
+        forced=tuple(model.conventions.forced),
+        guards=(*guards, MinLength(options.min_length, ends)) if options.min_length else tuple(guards),
+        wanted=None if every_result else options.n_best,
+    )

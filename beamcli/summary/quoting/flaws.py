@@ -1,0 +1,124 @@
+"""Why a stretch of text is not a sentence that can stand in a summary."""
+
+import re
+from functools import cache
+
+from beamcli.summary.outline import Sentence
+from beamcli.text.english import FUNCTION_WORDS, LEADING_WORDS, REPORTING_VERBS, SUBORDINATORS, is_verb
+from beamcli.text.quotations import Quotations, find_quotations
+from beamcli.text.sentences import LONGEST_SENTENCE, has_stop
+from beamcli.text.words import PLAIN_WORD, term_of
+
+FRAGMENT, NOT_PROSE, SPEECH, CAPTION, RUN_ON = "fragment", "not prose", "speech", "caption", "run-on"
+
+_FEWEST_WORDS = 3
+# A speech is taken to have ended this many sentences after its last opening mark.
+_LONGEST_SPEECH = 4
+_OPERATOR = re.compile(r"[=<>|‖{}\\\u2200-\u22ff]|\b\w\(")
+_IDENTIFIER = re.compile(
+    r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
+)
+_CAPTION = re.compile(
+    r"\((?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|\b[Pp]ictured\b(?![),])|Scroll down"
+)
+_KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
+# A word that ends a clause, and straight after it the subject and verb of another.
+_SECOND_START = re.compile(
+    r"(?<![\w'’-])([a-z]{3,}|\d+|\w+\))['’]? (?=((?:(?:A|An|The) (?:[\w-]+ ){0,3}?)"
+    r"|(?:[A-Z][\w'’.-]+ ){0,3}[A-Z][\w'’-]+(?:,[^,]+,)? )(\w+))"
+)
+_JOINS_CLAUSES = (
+    SUBORDINATORS | REPORTING_VERBS | {"and", "but", "after", "before", "as", "since", "until", "how", "why"}
+)
+
+
+class Flaws:
+    def __init__(self) -> None:
+        self.of = cache(self._find)
+        self._quotations = cache(lambda sentence: find_quotations(sentence.text))
+
+    def can_support(self, sentence: Sentence) -> bool:
+        """Whether it may come for another's sake: so may a heading, "Not so." and the start of a list."""
+        is_brief = len(sentence.words) < _FEWEST_WORDS and self.of(sentence) == NOT_PROSE
+        return not self.of(sentence) or bool(sentence.level) or is_brief or sentence.text.endswith(":")
+
+    def is_aside(self, sentence: Sentence) -> bool:
+        """Whether the text runs on past it, as it does past a caption."""
+        return self.of(sentence) in (FRAGMENT, NOT_PROSE, CAPTION)
+
+    def _find(self, sentence: Sentence) -> str | None:
+        text, words = sentence.text, sentence.words
+        if not has_stop(text) or _continues(sentence) or text.count("(") > text.count(")"):
+            return FRAGMENT
+        if len(words) < _FEWEST_WORDS or not _is_prose(text, words):
+            return NOT_PROSE
+        if self._is_speech(sentence):
+            return SPEECH
+        is_inside_paragraph = sentence.index > sentence.paragraph
+        if _CAPTION.search(text) or (is_inside_paragraph and _KICKER.match(text) and not _reports(text)):
+            return CAPTION
+        return RUN_ON if is_inside_paragraph and _runs_on(text) else None
+
+    def _is_speech(self, sentence: Sentence) -> bool:
+        """Part of a longer quotation, or all of one that names no speaker."""
+        own: Quotations = self._quotations(sentence)
+        if own.is_left_open or own.closes_earlier:
+            return True
+        if own.spans:
+            return own.spans[0][0] == 0 and own.spans[0][1] >= len(sentence.text) - 1
+        for earlier in sentence.before(min(_LONGEST_SPEECH, sentence.index - sentence.paragraph)):
+            marks = self._quotations(earlier)
+            if marks.is_left_open or marks.closes_earlier or marks.spans:
+                return bool(marks.is_left_open)
+        return False
+
+
+def _continues(sentence: Sentence) -> bool:
+    """Whether it is the tail of something too long to be one sentence, or of one that a formula broke."""
+    earlier = sentence.before(1)
+    if not earlier or earlier[0].level or not sentence.words:
+        return False
+    is_stretch = earlier[0].end - earlier[0].start >= LONGEST_SENTENCE // 3 - 1 and not has_stop(
+        earlier[0].text
+    )
+    return is_stretch or (
+        sentence.text[0].islower() and sentence.words[0].islower() and earlier[0].text[0].isupper()
+    )
+
+
+def _is_prose(text: str, words: list[str]) -> bool:
+    """False for a title, a table row, a formula, a line of a log and a word repeated."""
+    if (
+        len(_OPERATOR.findall(text)) > 1
+        or _IDENTIFIER.match(text)
+        or words[-1] in LEADING_WORDS - {"in", "on", "to", "for", "with"}
+    ):
+        return False
+    plain = PLAIN_WORD.findall(text.lower() if text.isupper() else text)
+    letters = [word for word in plain if word.isalpha()]
+    lower = [word for word in letters if not word[0].isupper()]
+    is_title = not any(term_of(word) or is_verb(word) for word in lower) and len(lower) * 3 < len(letters)
+    return len(letters) * 2 > len(plain) and len(set(plain)) ** 1.5 > len(plain) and not is_title
+
+
+def _reports(text: str) -> bool:
+    return not REPORTING_VERBS.isdisjoint(text.partition(":")[0].split())
+
+
+def _runs_on(text: str) -> bool:
+    """Whether a caption seems to have lost its line break, and run into the sentence after it."""
+    for found in _SECOND_START.finditer(text):
+        last, subject, verb = found.groups()
+        if (
+            last in FUNCTION_WORDS
+            or last in _JOINS_CLAUSES
+            or last.endswith(("ed", "ing"))
+            or not is_verb(verb)
+        ):
+            continue
+        clause = re.split(r"[,;:] ", text[: found.start()])[-1].split()
+        joins = [at for at, word in enumerate(clause) if word.lower() in _JOINS_CLAUSES]
+        clause = clause[joins[-1] + 1 :] if joins else clause
+        if any(map(is_verb, clause)) or len(clause) > 7 or subject.startswith(("A ", "An ")):
+            return True
+    return False

@@ -1,0 +1,120 @@
+"""The forms in which a document's sentences may be quoted, and what must come with each."""
+
+from collections.abc import Iterable, Iterator, Set
+from functools import cache, cached_property
+from itertools import chain, combinations, pairwise
+from typing import NamedTuple
+
+from beamcli.results import Span
+from beamcli.summary.outline import Outline, Sentence
+from beamcli.summary.quoting.cuts import find_cuts
+from beamcli.summary.quoting.flaws import Flaws
+from beamcli.summary.quoting.frames import Frames
+from beamcli.summary.quoting.names import Names
+from beamcli.summary.quoting.references import Need, References
+from beamcli.text.english import FUNCTION_WORDS
+from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
+
+# Each further cut doubles a sentence's forms.
+_MOST_CUTS = 3
+# A sentence that needs more than this many others, itself counted, is not worth its place.
+_LONGEST_CHAIN = 5
+_SAMPLE = 20_000
+
+
+class Quote(NamedTuple):
+    """One sentence, less some of its cuts."""
+
+    sentence: Sentence
+    kept: tuple[Span, ...]
+    needs: tuple[Need, ...]
+
+    @property
+    def text(self) -> str:
+        text = self.sentence.outline.document.text
+        return "".join(text[start:end] for start, end in self.kept)
+
+    @property
+    def length(self) -> int:
+        """In words as printed, with the speaker's name."""
+        start, end = self.sentence.speaker or (0, 0)
+        return count_words(self.text) + count_words(self.sentence.outline.document.text[start:end])
+
+
+class Quoter:
+    """Works on the sentences that it is asked about and their neighbours, however long the document."""
+
+    def __init__(
+        self, outline: Outline, *, among_others: bool = False, anchor: Sentence | None = None
+    ) -> None:
+        """Among other documents, a sentence that does not name its subject needs the `anchor`, which does."""
+        self._outline = outline
+        self._among_others = among_others
+        self._anchor = anchor
+        self.flaws = Flaws()
+        self.names = Names(outline)
+        self._references = References(self.names, self.flaws)
+        self._frames = Frames(self.names, self.flaws)
+        self._cuts = cache(lambda sentence: find_cuts(sentence.text, is_english=self._is_english))
+        self.fullest = cache(self._fullest)
+
+    def with_needs(self, sentence: Sentence) -> list[Sentence] | None:
+        """The sentence and all that it needs, directly or not. None where that cannot be had."""
+        group = [sentence]
+        for member in group:
+            group += dict.fromkeys(
+                need.sentence for need in self.fullest(member).needs if need.sentence not in group
+            )
+            if len(group) > _LONGEST_CHAIN or (member is not sentence and not self.flaws.can_support(member)):
+                return None
+            if self._among_others and any(need.sentence is member for need in self.fullest(member).needs):
+                return None
+        return group
+
+    def forms(self, sentence: Sentence, protected: Set[str]) -> Iterator[Quote]:
+        """Every way to quote it that keeps the `protected` terms, which other sentences need."""
+        cuts, fullest = self._cuts(sentence), self.fullest(sentence)
+        openings = {cuts.connective: fullest.needs}
+        if cuts.connective > cuts.dateline and sentence.index:
+            (previous,) = sentence.before(1)
+            openings[cuts.dateline] = (*fullest.needs, Need(previous, frozenset(), f'"{sentence.words[0]}"'))
+        asides = (
+            []
+            if sentence.level
+            else [cut for cut in cuts.asides if not self._references.rests_on(sentence, cut)]
+        )
+        asides = sorted(sorted(asides, key=lambda cut: cut[0] - cut[1])[:_MOST_CUTS])
+        for chosen in chain.from_iterable(combinations(asides, size) for size in range(len(asides) + 1)):
+            if all(first[1] <= second[0] for first, second in pairwise(chosen)):
+                for start, needs in openings.items():
+                    quote = Quote(sentence, _kept(sentence, start, chosen), needs)
+                    if not chosen or protected & sentence.terms <= terms_of(quote.text):
+                        yield quote
+
+    def _fullest(self, sentence: Sentence) -> Quote:
+        """The longest form that needs the least: all but a dateline and an opening connective."""
+        start = self._cuts(sentence).connective
+        needs = (
+            ()
+            if sentence.level
+            else (*self._references.needs(sentence, start), *self._frames.needs(sentence))
+        )
+        if self._anchor and sentence is not self._anchor and not self._shares_name(sentence, self._anchor):
+            needs += (Need(self._anchor, self._anchor.terms, "its document's subject"),)
+        return Quote(sentence, _kept(sentence, start, ()), needs)
+
+    def _shares_name(self, sentence: Sentence, anchor: Sentence) -> bool:
+        own, theirs = ({mention.words for mention in self.names.within(each)} for each in (sentence, anchor))
+        return not own.isdisjoint(theirs)
+
+    @cached_property
+    def _is_english(self) -> bool:
+        words = self._outline.document.text[:_SAMPLE].lower().split()
+        return sum(word in FUNCTION_WORDS for word in words) >= sum(
+            word in FOREIGN_FUNCTION_WORDS for word in words
+        )
+
+
+def _kept(sentence: Sentence, start: int, cuts: Iterable[Span]) -> tuple[Span, ...]:
+    edges = [sentence.start + at for at in (start, *chain.from_iterable(cuts))] + [sentence.end]
+    return tuple((first, last) for first, last in zip(edges[::2], edges[1::2], strict=True) if first < last)

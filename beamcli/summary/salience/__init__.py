@@ -1,0 +1,1 @@
+"""How much each sentence matters, by a fitted scorer."""

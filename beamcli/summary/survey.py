@@ -1,0 +1,123 @@
+"""All that is known of the sentences before any is chosen: their scores, their needs, and the lead."""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from functools import cache
+from heapq import nlargest
+
+import numpy as np
+
+from beamcli.summary.exp import EXP
+from beamcli.summary.outline import Outline, Sentence
+from beamcli.summary.quoting.flaws import CAPTION, NOT_PROSE, RUN_ON
+from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.salience.relevance import narrow
+from beamcli.summary.salience.scorer import Ranking, rank, sums_up
+from beamcli.summary.salience.weights import shipped
+
+_LIKELY_CLUTTER = 0.65
+# How many sentences may be passed over in looking for the lead, and how many real ones.
+_OPENING, _REAL_OPENING = 80, 4
+_SHORTEST_LEAD = 6
+# Of each document, this many sentences stand for it among the others.
+_TYPICAL = 5
+
+
+class Survey:
+    """Of one document, or of several that are summarized as one."""
+
+    def __init__(self, outlines: Sequence[Outline], about: str | None, *, is_combined: bool) -> None:
+        self.is_combined = is_combined
+        self.about = about
+        whole = {outline: rank(outline, shipped()) for outline in outlines if outline.sentences}
+        self._whole = whole
+        rankings = narrow(whole.values(), about, shipped()) if about else list(whole.values())
+        if self.is_combined and not about:
+            rankings = _favour_shared(rankings)
+        self._rankings = {ranking.outline: ranking for ranking in rankings}
+        self.quoter = cache(self._quoter)
+        self._own_quoter = cache(Quoter)
+        self.lead_of = cache(self._find_lead)
+
+    def score(self, sentence: Sentence) -> float:
+        return float(self._rankings[sentence.outline].scores[sentence.index])
+
+    def novelty(self, sentence: Sentence, said: Set[str]) -> float:
+        """The share of what it has to tell that is not in the terms `said`."""
+        ranking = self._whole[sentence.outline]
+        worth = {term: ranking.terms[ranking.counts.term_ids.get(term, 0)] for term in sentence.terms}
+        return float(sum(own for term, own in worth.items() if term not in said) / (sum(worth.values()) or 1))
+
+    def is_clutter(self, sentence: Sentence) -> bool:
+        return bool(self._whole[sentence.outline].clutter[sentence.index] > _LIKELY_CLUTTER)
+
+    def best(self, count: int) -> list[Sentence]:
+        """The best first, ties to the earlier."""
+        tops = (sentence for ranking in self._rankings.values() for sentence in _top(ranking, count))
+        return nlargest(count, tops, key=self.score)
+
+    def has_prose(self) -> bool:
+        return any(not self.quoter(sentence.outline).flaws.of(sentence) for sentence in self.best(_OPENING))
+
+    def group(self, sentence: Sentence) -> list[Sentence] | None:
+        """The sentence and all that must come with it, or None where it cannot be quoted."""
+        quoter = self.quoter(sentence.outline)
+        flaw = quoter.flaws.of(sentence)
+        # An answer is worth having even if it looks like something else.
+        is_excused = self.about and flaw in (CAPTION, RUN_ON, NOT_PROSE) and sentence.length > _SHORTEST_LEAD
+        if sentence.level or (flaw and not is_excused) or (self.is_clutter(sentence) and not self.about):
+            return None
+        return quoter.with_needs(sentence)
+
+    def _quoter(self, outline: Outline) -> Quoter:
+        if not self.is_combined:
+            return self._own_quoter(outline)
+        anchor = self.lead_of(outline) or next(iter(_top(self._whole[outline], 1)))
+        return Quoter(outline, among_others=True, anchor=anchor)
+
+    def _find_lead(self, outline: Outline) -> Sentence | None:
+        """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
+        ranking, quoter = self._whole[outline], self._own_quoter(outline)
+        sentences = outline.sentences
+        start = next(
+            (
+                own.index
+                for own in sentences[: min(_OPENING, len(sentences) // 2)]
+                if own.level and sums_up(own)
+            ),
+            0,
+        )
+        good = EXP["lead"] * float(np.mean(np.sort(ranking.scores)[-3:]))
+        real = 0
+        for sentence in sentences[start : start + _OPENING]:
+            if sentence.level or self.is_clutter(sentence) or quoter.flaws.of(sentence):
+                continue
+            if (
+                sentence.length >= _SHORTEST_LEAD
+                and ranking.scores[sentence.index] >= good
+                and quoter.with_needs(sentence)
+            ):
+                return sentence
+            if (real := real + 1) == _REAL_OPENING:
+                break
+        return None
+
+
+def _top(ranking: Ranking, count: int) -> list[Sentence]:
+    order = np.argsort(-ranking.scores, kind="stable")[:count]
+    return [ranking.outline.sentences[index] for index in order[ranking.scores[order] > 0].tolist()]
+
+
+def _favour_shared(rankings: Sequence[Ranking]) -> list[Ranking]:
+    """Of many documents, those that speak of what the others do come first."""
+    subjects = [
+        frozenset().union(*(sentence.terms for sentence in _top(ranking, _TYPICAL))) for ranking in rankings
+    ]
+    uses = Counter(term for terms in subjects for term in terms)
+    shared = np.array([sum(np.log(uses[term]) for term in terms) / (len(terms) + 10) for terms in subjects])
+    worth = (1 + shared) / (1 + shared.max(initial=0))
+    return [
+        replace(ranking, scores=ranking.scores * own / ranking.scores.max())
+        for ranking, own in zip(rankings, worth, strict=True)
+    ]

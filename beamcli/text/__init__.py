@@ -1,0 +1,1 @@
+"""Sentences and words. It knows no file and no model."""

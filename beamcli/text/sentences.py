@@ -1,0 +1,95 @@
+"""Finds where sentences begin and end."""
+
+import re
+from collections.abc import Iterator
+from heapq import merge
+
+from beamcli.results import Span
+from beamcli.text.english import ABBREVIATIONS, FUNCTION_WORDS, LEADING_WORDS, TITLES, word_set
+
+STOPS = ".!?…。！？"
+CLOSERS = "\"'’”»)]"
+# Text with no punctuation, such as a transcript, is taken in stretches of at most this many characters.
+LONGEST_SENTENCE = 1500
+
+_BREAK = re.compile(
+    rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s)"
+    # The space was lost, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
+    r"|(?:(?<=[a-z]{2}\.)|(?<=[A-Z\d%)]{2}\.)|(?<=\d[a-z]\.))[\"”]?(?=[A-Z][a-z]*(?:['’][a-z]+)?,? [\w$]))"
+)
+# A caption or a headline that lost its line break: "...in the garden The first lady said".
+_RUN_ON = re.compile(
+    r" (?=(?:The|He|She|It|They|We|This|These|There|His|Her|Their|But|And|An|In|On|At|As|After|When|While"
+    r"|Despite"
+    r"|According|Although|If|(?:However|Meanwhile),) [a-z\d]"
+    r"|A (?!and|or)(?:[a-z-]+ ){1,3}(?:has|was|is|who) )"
+)
+_STOP_AT_END = re.compile(rf"[{STOPS}] ?[{re.escape(CLOSERS)}“]*(?:\[[\w ,–-]{{1,20}}\])*$")
+_NEXT_WORD = re.compile(r"[^\w\n]{0,6}(\w{0,20})")
+_LAST_WORD = re.compile(r"[\w.'’]*$")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
+_LIST_NUMBER = re.compile(r"\s*\d{1,3}(?:\.\d{1,3})*")
+_VISIBLE = re.compile(r"\S")
+_LETTERED = word_set("type group class plan option grade series vitamin part model phase node matrix set")
+_LONGEST_ABBREVIATION = 12
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Every sentence of a document, without the space around it. The end of a line ends a sentence."""
+    spans: list[Span] = []
+    start = 0
+    for found in merge(_BREAK.finditer(text), _RUN_ON.finditer(text), key=re.Match.start):
+        if _is_break(text, start, found):
+            spans += _stretches(text, start, found.end())
+            start = found.end()
+    return [*spans, *_stretches(text, start, len(text))]
+
+
+def last_word(text: str, end: int) -> str:
+    """The word that ends at `end`, in lower case, with any full stops inside it."""
+    found = _LAST_WORD.search(text, max(0, end - _LONGEST_ABBREVIATION), end)
+    return found[0].lower().lstrip("'’") if found else ""
+
+
+def is_abbreviation(word: str) -> bool:
+    return word in TITLES or word in ABBREVIATIONS or bool(_INITIALS.fullmatch(word))
+
+
+def has_stop(sentence: str) -> bool:
+    return _STOP_AT_END.search(sentence[-60:]) is not None
+
+
+def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
+    if found[0] == "\n":
+        return True
+    if found[0] == " ":
+        end = found.start() - text.endswith(("'", '"', "’", "”"), start, found.start())
+        word = last_word(text, end)
+        is_label = text.startswith(" A ", end) and (word in _LETTERED or not text.endswith(word, start, end))
+        return word.isalnum() and word not in LEADING_WORDS and not is_label
+    next_word = _NEXT_WORD.match(text, found.end())
+    following = next_word[1] if next_word else ""
+    goes_on = following[:1].islower()
+    if found[0] != "." or text.endswith(".", 0, found.start()):
+        return not goes_on
+    word = last_word(text, found.start())
+    if word in TITLES or _LIST_NUMBER.fullmatch(text, start, found.start()):
+        return False
+    if is_abbreviation(word):
+        return following.istitle() and len(following) > 1 and following.lower() in FUNCTION_WORDS
+    if word == "no" and following[:1].isdigit():
+        return False
+    # Lower case after a full stop marks an abbreviation, unless the writer uses no capitals at all.
+    first = _VISIBLE.search(text, start)
+    return not (goes_on and len(word) <= 4 and first and first[0].isupper())
+
+
+def _stretches(text: str, start: int, end: int) -> Iterator[Span]:
+    while first := _VISIBLE.search(text, start, end):
+        start, stop = first.start(), end
+        if end - start > LONGEST_SENTENCE:
+            middle, limit = start + LONGEST_SENTENCE // 3, start + LONGEST_SENTENCE * 2 // 3
+            cuts = (text.rfind(mark, middle, limit) + 1 for mark in ("; ", ", ", " "))
+            stop = next((cut for cut in cuts if cut), limit)
+        yield start, start + len(text[start:stop].rstrip())
+        start = stop
