@@ -14,14 +14,14 @@ _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA temp_store = FILE;
 -- The output's lines, in its order.
-CREATE TABLE lines (slot INTEGER PRIMARY KEY, key TEXT, redone, start, size, digest, failed_in);
+CREATE TABLE lines (slot INTEGER PRIMARY KEY, key TEXT, redone, start, size, stamp);
 CREATE INDEX lines_by_key ON lines (key);
 -- This run's entries, in input order.
 CREATE TABLE met (turn INTEGER PRIMARY KEY, key TEXT UNIQUE, place);
 """
 # Files joined by hand may hold a key twice. Its first line is the one that a run keeps up to date.
 _FIRST = "(SELECT min(slot) FROM lines WHERE key = {})"
-_COLUMNS = "slot, redone, start, size, digest, failed_in"
+_COLUMNS = "slot, redone, start, size, stamp"
 
 
 class Line(NamedTuple):
@@ -29,8 +29,7 @@ class Line(NamedTuple):
     redone: bool  # its latest version is in the side file, not in the output
     start: int
     size: int
-    digest: str | None
-    failed_in: str | None
+    stamp: Stamp
 
 
 class Index:
@@ -47,15 +46,12 @@ class Index:
             self._database.close()
 
     def add(self, stamp: Stamp, start: int, size: int) -> None:
-        self._first(
-            "INSERT INTO lines VALUES (NULL, ?, 0, ?, ?, ?, ?)", stamp.key, start, size, *_facts(stamp)
-        )
+        self._first("INSERT INTO lines VALUES (NULL, ?, 0, ?, ?, ?)", stamp.key, start, size, _packed(stamp))
 
     def redo(self, stamp: Stamp, start: int, size: int) -> None:
         self._first(
-            "UPDATE lines SET redone = 1, start = ?, size = ?, digest = ?, failed_in = ? "
-            f"WHERE slot = {_FIRST.format('?')}",
-            *(start, size, *_facts(stamp), stamp.key),
+            f"UPDATE lines SET redone = 1, start = ?, size = ?, stamp = ? WHERE slot = {_FIRST.format('?')}",
+            *(start, size, _packed(stamp), stamp.key),
         )
 
     def line(self, key: str) -> Line | None:
@@ -90,11 +86,11 @@ class Index:
             raise OutputError(f"cannot write to the temporary folder ({error}); free some space") from None
 
 
-def _facts(stamp: Stamp) -> tuple[str | None, str]:
+def _packed(stamp: Stamp) -> str:
     # As JSON, because SQLite refuses the stand-ins for a file name's undecodable bytes.
-    return stamp.digest, json.dumps(stamp.failed_in)
+    return json.dumps(vars(stamp))
 
 
 def _line(row: Any) -> Line:
-    slot, redone, start, size, digest, failed_in = row
-    return Line(slot, bool(redone), start, size, digest, json.loads(failed_in))
+    slot, redone, start, size, stamp = row
+    return Line(slot, bool(redone), start, size, Stamp(**json.loads(stamp)))

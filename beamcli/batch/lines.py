@@ -2,19 +2,17 @@
 
 import json
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from beamcli.batch.entry import Entry, key_of
+from beamcli.batch.settings import Settings
 from beamcli.errors import OutputError
 from beamcli.render.summaries import json_line
 from beamcli.results import Failure, Summary
 
 VERSION = 1
-
-Settings = Mapping[str, object]
 
 _OPENING = b'{"id": '
 _AFTER_ID = re.compile(rb'\{"id": (?:"(?:[^"\\]|\\.)*+"|[^",]++), (.*)')
@@ -27,6 +25,7 @@ class Stamp:
     key: str
     digest: str | None
     failed_in: str | None  # for an error, the input that it is about
+    own_words: bool = False  # a paraphrase from an earlier release, in a run that quotes
 
 
 class NotOurs(Exception):
@@ -38,7 +37,7 @@ def write_line(entry: Entry, result: Summary | Failure, settings: Settings) -> b
     if isinstance(result, Failure):
         about["input"] = entry.input
     else:
-        about["settings"] = settings
+        about["settings"] = settings.recorded
     return f"{json_line({**result.to_json(), 'id': entry.id, 'batch': about})}\n".encode()
 
 
@@ -54,11 +53,12 @@ def read_line(line: bytes, settings: Settings, name: object) -> Stamp:
             )
         failed = "error" in record
         if not failed:
-            _check_settings(dict(about["settings"]), settings, name)
+            settings.check(dict(about["settings"]), name)
         return Stamp(
             key=key_of(about["kind"], record["id"]),
             digest=about["digest"] and str(about["digest"]),
             failed_in=str(about["input"]) if failed else None,
+            own_words=not failed and settings.quotes_unlike(about["settings"]),
         )
     except (ValueError, LookupError, TypeError, RecursionError):
         raise NotOurs from None
@@ -76,22 +76,3 @@ def is_torn(line: bytes, *, after_ours: bool) -> bool:
     if match := _AFTER_ID.match(line):
         return any(key.startswith(match[1][: len(key)]) for key in (b'"summary": ', b'"error": '))
     return bool(line) and _OPENING.startswith(line[: len(_OPENING)])
-
-
-def _check_settings(earlier: Settings, now: Settings, name: object) -> None:
-    changes = [
-        f"--{setting.replace('_', '-')} was {_shown(earlier.get(setting))}, now {_shown(now.get(setting))}"
-        for setting in {**now, **earlier}
-        if earlier.get(setting) != now.get(setting)
-    ]
-    if changes:
-        raise OutputError(
-            f"{name} was made with other settings ({'; '.join(changes)}); "
-            "repeat those, or name another --output"
-        )
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return "not given" if value is None else repr(value)

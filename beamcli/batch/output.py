@@ -15,7 +15,8 @@ from filelock import FileLock, Timeout
 
 from beamcli.batch.entry import Entry
 from beamcli.batch.index import Index, Line
-from beamcli.batch.lines import NotOurs, Settings, Stamp, is_torn, read_line, write_line
+from beamcli.batch.lines import NotOurs, Stamp, is_torn, read_line, write_line
+from beamcli.batch.settings import Settings
 from beamcli.errors import OutputError
 from beamcli.filesystem import real_path, writing
 from beamcli.results import Failure, Summary
@@ -25,10 +26,11 @@ _LONGEST_LINE = 200_000_000
 
 
 class Leftovers(NamedTuple):
-    """The lines that this run's input did not name."""
+    """What became of earlier runs' lines."""
 
-    kept: int
-    dropped: int
+    kept: int = 0  # though this run's input did not name them
+    dropped: int = 0
+    own_words: int = 0
 
 
 @contextmanager
@@ -66,7 +68,9 @@ class Results:
 
     def has_summary(self, entry: Entry) -> bool:
         earlier = self.index.line(entry.key)
-        return earlier is not None and earlier.failed_in is None and earlier.digest == entry.digest
+        return (
+            earlier is not None and earlier.stamp.failed_in is None and earlier.stamp.digest == entry.digest
+        )
 
     def put(self, entry: Entry, result: Summary | Failure) -> None:
         line = write_line(entry, result, self._settings)
@@ -80,19 +84,22 @@ class Results:
                 self.index.add(stamp, _append(self.path, line), len(line))
                 self._size += len(line)
             # A file that is out of reach today has not been seen to change, so its summary stays.
-            elif (entry.digest is not None or earlier.failed_in is not None) and line != self._read(earlier):
+            elif (entry.digest is not None or earlier.stamp.failed_in is not None) and line != self._read(
+                earlier
+            ):
                 self.index.redo(stamp, self._append_redone(line), len(line))
 
     def finish(self, is_stale: Callable[[str], bool]) -> Leftovers:
         """Put the lines in input order. An error that was not met again goes if its input `is_stale`."""
 
         def is_dropped(line: Line, met: bool) -> bool:
-            return not met and line.failed_in is not None and is_stale(line.failed_in)
+            return not met and line.stamp.failed_in is not None and is_stale(line.stamp.failed_in)
 
-        kept = dropped = 0
+        kept = dropped = own_words = 0
         changed = False
         for slot, (line, met) in enumerate(self.index.arranged(), 1):
             changed |= line.redone or line.slot != slot
+            own_words += line.stamp.own_words
             if is_dropped(line, met):
                 dropped += 1
             elif not met:
@@ -105,7 +112,7 @@ class Results:
                 with self.path.open("ab") as file:
                     os.fsync(file.fileno())
             self._redone.unlink(missing_ok=True)
-        return Leftovers(kept, dropped)
+        return Leftovers(kept, dropped, own_words)
 
     def _scan(self, path: Path, remember: Callable[[Stamp, int, int], None]) -> bool:
         """Index a file's lines, and return whether it has any. One that is refused is left untouched."""

@@ -32,7 +32,7 @@ class Tally:
     failed: int = 0
     named_twice: int = 0
     warned: int = 0
-    leftovers: Leftovers = Leftovers(0, 0)  # noqa: RUF009 (a tuple)
+    leftovers: Leftovers = Leftovers()  # noqa: RUF009 (a tuple)
 
 
 def run_batch(corpus: Corpus, output: Results, summarize_many: SummarizeMany, watcher: Watcher) -> Tally:

@@ -59,11 +59,13 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
     from beamcli.batch.output import open_results
     from beamcli.batch.records import Fields
     from beamcli.batch.run import run_batch
+    from beamcli.batch.settings import Settings
 
     fields = Fields(flags["text_field"], flags["id_field"])
     corpus = Corpus(
         inputs=inputs, fields=fields, format=flags["format"], encoding=flags["encoding"], raw=options.raw
     )
+    settings = Settings(model=_model_name(flags["model"]), options=options, fields=fields)
     watcher = _Watcher(shown=is_terminal(sys.stderr) and not flags["quiet"])
 
     def start(documents: Iterator[Document | Failure]) -> Iterator[Summary | Failure]:
@@ -72,7 +74,7 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
         with watcher.paused():
             return shared.summarizer_from(flags).summarize_many(documents, options)
 
-    with open_results(path, _settings(options, flags)) as results, watcher:
+    with open_results(path, settings) as results, watcher:
         tally = run_batch(corpus, results, partial(from_first_document, start=start), watcher)
     for line in _closing_notes(tally, path):
         note(line)
@@ -89,15 +91,9 @@ def _checked_output(name: str, inputs: Sequence[str]) -> Path:
     return path
 
 
-def _settings(options: Options, flags: Mapping[str, Any]) -> dict[str, object]:
-    """All that decides a summary, apart from its text. Engines, devices and threads give the same result."""
-    folder = Path(flags["model"]).expanduser()
-    return {
-        "model": str(real_path(folder)) if folder.is_dir() else flags["model"],
-        **options.in_force(),
-        "text_field": flags["text_field"],
-        "id_field": flags["id_field"],
-    }
+def _model_name(model: str) -> str:
+    folder = Path(model).expanduser()
+    return str(real_path(folder)) if folder.is_dir() else model
 
 
 def _on_cluster(
@@ -106,7 +102,7 @@ def _on_cluster(
     from beamcli.batch.cluster import WorkerModel, summarize_on_cluster
 
     model = WorkerModel(
-        model=str(_settings(options, flags)["model"]),
+        model=_model_name(flags["model"]),
         engine=flags["engine"],
         device=flags["device"],
         threads=1 if flags["threads"] is None else flags["threads"],
@@ -127,3 +123,8 @@ def _closing_notes(tally: "Tally", path: Path) -> Iterator[str]:
         yield f"earlier results kept, though this input does not name them: {tally.leftovers.kept:,}"
     if tally.leftovers.dropped:
         yield f"earlier errors removed, as they no longer occur: {tally.leftovers.dropped:,}"
+    if tally.leftovers.own_words:
+        yield (
+            f"summaries kept from beamcli 0.1.0 are the model's own words, which may be wrong "
+            f"({tally.leftovers.own_words:,} here); to redo them as quotations, name another --output"
+        )

@@ -13,7 +13,9 @@ from beamcli.batch.corpus import Corpus
 from beamcli.batch.output import open_results
 from beamcli.batch.records import Fields
 from beamcli.batch.run import run_batch
+from beamcli.batch.settings import Settings
 from beamcli.errors import OutputError
+from beamcli.options import Options
 
 OUT = Path("out.jsonl")
 pytestmark = pytest.mark.usefixtures("corpus")
@@ -41,7 +43,9 @@ def run(*inputs, output=OUT, field="text", summarize=shout):
     corpus = Corpus(
         inputs=inputs or ["in.jsonl"], fields=Fields(field, "id"), format=None, encoding=None, raw=True
     )
-    with open_results(Path(output), {"text_field": field}) as results:
+    with open_results(
+        Path(output), Settings(model="shout", options=Options(), fields=corpus.fields)
+    ) as results:
         return run_batch(corpus, results, summarize, Unwatched())
 
 
@@ -116,7 +120,7 @@ def test_summaries_that_the_input_no_longer_names_stay_in_place():
     give(a="one", b="two", c="three")
     run()
     give(c="three!", a="one", d="four")
-    assert run().leftovers == (1, 0)
+    assert run().leftovers[:2] == (1, 0)
     assert results() == [("c", "THREE!"), ("b", "TWO"), ("a", "ONE"), ("d", "FOUR")]
 
 
@@ -124,9 +128,9 @@ def test_an_error_goes_once_its_input_is_mended_and_not_before():
     Path("in.jsonl").write_text("oops\n")
     Path("other.txt").write_text("two")
     run("in.jsonl", "misspelt.txt")
-    assert run("other.txt").leftovers == (1, 1)
+    assert run("other.txt").leftovers[:2] == (1, 1)
     give(a="one")
-    assert run().leftovers == (1, 1)
+    assert run().leftovers[:2] == (1, 1)
     assert results() == [("other.txt", "TWO"), ("a", "ONE")]
 
 
