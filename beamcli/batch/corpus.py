@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from beamcli.batch.entry import Entry, failing
+from beamcli.batch.entry import Entry, failing, is_url, text_digest
 from beamcli.batch.records import Fields, read_records
 from beamcli.documents import find_documents, read_document
 from beamcli.documents.limits import MAX_CONTAINER_BYTES, MEGABYTE
@@ -32,16 +32,23 @@ class Corpus:
     def entries(self, output: Path) -> Iterator[Entry]:
         """`output` is passed over, since it may lie in one of the folders."""
         for path in find_documents(self.inputs):
-            if path != "-" and (own := identity(output)) and identity(path) == own:
-                continue
-            if not self._holds_records(path):
-                load = partial(read_document, path, format=self.format, encoding=self.encoding, raw=self.raw)
-                yield Entry(id=path, kind="file", input=path, digest=self._digest(path), load=load)
-                continue
-            try:
+            if path == "-" or not (own := identity(output)) or identity(path) != own:
+                yield from self.entries_in(path)
+
+    def entries_in(self, path: str) -> Iterator[Entry]:
+        whole = partial(Entry, id=path, kind="file", input=path)
+        load = partial(read_document, path, format=self.format, encoding=self.encoding, raw=self.raw)
+        try:
+            if is_url(path):
+                # Only fetching a page shows whether it has changed. Its markup changes more than its text.
+                page = load()
+                yield whole(digest=text_digest(page.text), load=lambda: page)
+            elif self._holds_records(path):
                 yield from read_records(path, self.fields, encoding=self.encoding, raw=self.raw)
-            except InputError as error:
-                yield Entry(id=path, kind="file", input=path, load=failing(str(error)))
+            else:
+                yield whole(digest=self._digest(path), load=load)
+        except InputError as error:
+            yield whole(load=failing(str(error)))
 
     def _holds_records(self, path: str) -> bool:
         if path == "-":

@@ -1,17 +1,22 @@
 """One thing in a corpus that gets a line in the output."""
 
+import hashlib
 import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NoReturn
 
 from beamcli.documents import Document
 from beamcli.errors import InputError
+from beamcli.filesystem import identity, real_path
 
 Id = str | int | float
 # A "line" is a line of JSON Lines that gave no id of its own, so it is named by its place.
 Kind = Literal["file", "record", "line"]
+# The source of all that is piped in. Nothing tells one pipe from another.
+PIPE = "-"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,9 +36,31 @@ class Entry:
 
 def key_of(kind: str, id: Id) -> str:
     """Equal for two entries that are the same document. `docs/a.txt` and `./docs/a.txt` are."""
-    if kind != "record":
+    if kind != "record" and not is_url(str(id)):
         id = os.path.normcase(os.path.abspath(str(id)))  # noqa: PTH100 (Path.resolve would merge links)
     return json.dumps([kind, id])
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def is_url(input: str) -> bool:
+    return input.lower().startswith(("http://", "https://"))
+
+
+def source_of(input: str, output: Path) -> str:
+    """An input's name from the output's folder, which holds wherever batch is run and when both are moved."""
+    if is_url(input):
+        return input
+    if input == "-" or identity(input) is None:
+        return PIPE
+    path = real_path(Path(input))
+    try:
+        return Path(os.path.relpath(path, real_path(output).parent)).as_posix()
+    except ValueError:
+        # Windows has no way from one drive to another.
+        return path.as_posix()
 
 
 def failing(cause: str) -> Callable[[], NoReturn]:

@@ -25,6 +25,7 @@ class Stamp:
     key: str
     digest: str | None
     failed_in: str | None  # for an error, the input that it is about
+    source: str | None  # for a summary, where its text came from; 0.1.0 did not record it
     own_words: bool = False  # a paraphrase from an earlier release, in a run that quotes
 
 
@@ -32,12 +33,13 @@ class NotOurs(Exception):
     """A line that no batch wrote."""
 
 
-def write_line(entry: Entry, result: Summary | Failure, settings: Settings) -> bytes:
+def write_line(entry: Entry, result: Summary | Failure, settings: Settings, source: str) -> bytes:
     about: dict[str, Any] = {"version": VERSION, "kind": entry.kind, "digest": entry.digest}
     if isinstance(result, Failure):
         about["input"] = entry.input
     else:
         about["settings"] = settings.recorded
+        about["source"] = source
     return f"{json_line({**result.to_json(), 'id': entry.id, 'batch': about})}\n".encode()
 
 
@@ -58,6 +60,7 @@ def read_line(line: bytes, settings: Settings, name: object) -> Stamp:
             key=key_of(about["kind"], record["id"]),
             digest=about["digest"] and str(about["digest"]),
             failed_in=str(about["input"]) if failed else None,
+            source=str(about["source"]) if "source" in about else None,
             own_words=not failed and settings.quotes_unlike(about["settings"]),
         )
     except (ValueError, LookupError, TypeError, RecursionError):

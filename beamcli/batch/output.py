@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from beamcli.batch.entry import Entry
+from beamcli.batch.entry import Entry, source_of
 from beamcli.batch.index import Index, Line
 from beamcli.batch.lines import NotOurs, Stamp, is_torn, read_line, write_line
 from beamcli.batch.settings import Settings
@@ -55,39 +55,36 @@ class Results:
     def __init__(self, path: Path, settings: Settings, index: Index) -> None:
         self.path = path
         self.index = index
+        self.replaced = 0  # summaries, counting those that a stopped run left in the side file
         self._settings = settings
         self._redone = _beside(path, "redo")
         self._draft = _beside(path, "tmp")
         if self._scan(path, index.add):
-            self._scan(self._redone, index.redo)
+            self._scan(self._redone, self._redo)
         else:
             # The user has deleted the output to start afresh.
             self._redone.unlink(missing_ok=True)
         self._draft.unlink(missing_ok=True)
         self._size = _size(path)
 
-    def has_summary(self, entry: Entry) -> bool:
-        earlier = self.index.line(entry.key)
-        return (
-            earlier is not None and earlier.stamp.failed_in is None and earlier.stamp.digest == entry.digest
-        )
+    def summary_of(self, entry: Entry) -> Stamp | None:
+        """The summary that has the entry's id, of whichever text."""
+        return self._summary(entry.key)
+
+    def source_of(self, entry: Entry) -> str:
+        return source_of(entry.input, self.path)
 
     def put(self, entry: Entry, result: Summary | Failure) -> None:
-        line = write_line(entry, result, self._settings)
-        stamp = Stamp(
-            key=entry.key, digest=entry.digest, failed_in=entry.input if isinstance(result, Failure) else None
-        )
+        line = write_line(entry, result, self._settings, self.source_of(entry))
+        stamp = read_line(line, self._settings, self.path)
         earlier = self.index.line(entry.key)
         with writing(self.path):
             self._check_untouched()
             if earlier is None:
                 self.index.add(stamp, _append(self.path, line), len(line))
                 self._size += len(line)
-            # A file that is out of reach today has not been seen to change, so its summary stays.
-            elif (entry.digest is not None or earlier.stamp.failed_in is not None) and line != self._read(
-                earlier
-            ):
-                self.index.redo(stamp, self._append_redone(line), len(line))
+            elif self._may_replace(stamp) and line != self._read(earlier):
+                self._redo(stamp, self._append_redone(line), len(line))
 
     def finish(self, is_stale: Callable[[str], bool]) -> Leftovers:
         """Put the lines in input order. An error that was not met again goes if its input `is_stale`."""
@@ -113,6 +110,19 @@ class Results:
                     os.fsync(file.fileno())
             self._redone.unlink(missing_ok=True)
         return Leftovers(kept, dropped, own_words)
+
+    def _summary(self, key: str) -> Stamp | None:
+        line = self.index.line(key)
+        return line.stamp if line and line.stamp.failed_in is None else None
+
+    def _may_replace(self, stamp: Stamp) -> bool:
+        """An error never replaces a summary: its cause may pass, and the text may be gone for good."""
+        return stamp.failed_in is None or self._summary(stamp.key) is None
+
+    def _redo(self, stamp: Stamp, start: int, size: int) -> None:
+        if self._may_replace(stamp):
+            self.replaced += self._summary(stamp.key) is not None
+            self.index.redo(stamp, start, size)
 
     def _scan(self, path: Path, remember: Callable[[Stamp, int, int], None]) -> bool:
         """Index a file's lines, and return whether it has any. One that is refused is left untouched."""

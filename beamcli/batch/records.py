@@ -1,7 +1,6 @@
 """Reads JSON Lines a line at a time, so that one bad line costs only itself."""
 
 import codecs
-import hashlib
 import io
 import json
 import math
@@ -11,7 +10,7 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from beamcli.batch.entry import Entry, Id, bad_line, failing
+from beamcli.batch.entry import Entry, Id, bad_line, failing, text_digest
 from beamcli.documents import document_from_text
 from beamcli.documents.limits import MAX_TEXT_BYTES, MEGABYTE
 from beamcli.errors import InputError
@@ -81,8 +80,7 @@ def _entry(path: str, number: int, line: str | None, fields: Fields, raw: bool) 
         return entry(digest="", load=failing(f"{_lacks(record, fields.text)}; name one with --text-field"))
     if not isinstance(text, str):
         return entry(digest="", load=failing(f"its {fields.text!r} is {_brief(text)}; make it a string"))
-    digest = hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
-    return entry(digest=digest, load=partial(document_from_text, text, id=str(id), raw=raw))
+    return entry(digest=text_digest(text), load=partial(document_from_text, text, id=str(id), raw=raw))
 
 
 def _parse(line: str | None) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from beamcli.batch.claims import Claims
 from beamcli.batch.corpus import Corpus
-from beamcli.batch.entry import Entry, bad_line, failing, key_of
+from beamcli.batch.entry import Entry, bad_line, failing, is_url, key_of
 from beamcli.batch.output import Leftovers, Results
 from beamcli.documents import Document
 from beamcli.errors import InputError
@@ -29,14 +30,25 @@ class Watcher(Protocol):
 class Tally:
     summarized: int = 0
     already_done: int = 0
+    replaced: int = 0
     failed: int = 0
+    kept_despite_failure: int = 0
     named_twice: int = 0
     warned: int = 0
     leftovers: Leftovers = Leftovers()  # noqa: RUF009 (a tuple)
 
 
-def run_batch(corpus: Corpus, output: Results, summarize_many: SummarizeMany, watcher: Watcher) -> Tally:
+def run_batch(
+    corpus: Corpus,
+    output: Results,
+    summarize_many: SummarizeMany,
+    watcher: Watcher,
+    *,
+    take_over: bool = False,
+) -> Tally:
+    """With `take_over`, a text replaces the summary that has its id even if another input gave that."""
     tally = Tally()
+    claims = Claims(corpus, output)
     under_way: deque[Entry] = deque()
     inputs_read = set(corpus.inputs)
 
@@ -44,14 +56,14 @@ def run_batch(corpus: Corpus, output: Results, summarize_many: SummarizeMany, wa
         for entry in _each_once(corpus.entries(output.path), output, tally):
             if entry.kind != "file":
                 inputs_read.add(entry.input)
-            if output.has_summary(entry):
+            if (earlier := output.summary_of(entry)) and earlier.digest == entry.digest:
                 tally.already_done += 1
                 watcher.advance()
                 continue
             # Without `load`, which would keep the text in memory for as long as the result waits its turn.
             under_way.append(replace(entry, load=failing("was read already")))
             try:
-                yield entry.load()
+                yield (entry if take_over else claims.checked(entry)).load()
             except InputError as error:
                 yield Failure(id=str(entry.id), error=str(error))
 
@@ -61,16 +73,20 @@ def run_batch(corpus: Corpus, output: Results, summarize_many: SummarizeMany, wa
             if isinstance(result, Failure):
                 result = replace(result, error=f"line {entry.line}: {result.error}") if entry.line else result
                 tally.failed += 1
+                tally.kept_despite_failure += output.summary_of(entry) is not None
                 watcher.fail(entry.input, result.error)
             else:
                 tally.summarized += 1
                 tally.warned += bool(result.warnings)
             output.put(entry, result)
             watcher.advance()
-    tally.leftovers = output.finish(
-        lambda name: name in inputs_read or (name != "-" and not os.path.lexists(name))
-    )
+    tally.leftovers = output.finish(lambda name: name in inputs_read or _is_gone(name))
+    tally.replaced = output.replaced
     return tally
+
+
+def _is_gone(input: str) -> bool:
+    return not (input == "-" or is_url(input) or os.path.lexists(input))
 
 
 def _each_once(entries: Iterator[Entry], output: Results, tally: Tally) -> Iterator[Entry]:

@@ -39,6 +39,9 @@ class _Watcher(Progress):
 @click.option(
     "--id-field", default="id", metavar="NAME", show_default=True, help='A record\'s id; "" for FILE:LINE.'
 )
+@click.option(
+    "--replace", is_flag=True, help="Replace summaries that another input or pipe gave the same ids."
+)
 @shared.search_flags()
 @shared.model_flags
 @shared.reading_flags
@@ -47,8 +50,8 @@ class _Watcher(Progress):
 def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
     """Summarize a corpus into a resumable JSON Lines file.
 
-    INPUT is a file, a folder, a JSON Lines file, or - for JSON Lines on stdin. Run the same command again
-    to carry on after an interruption, or to redo the documents that have changed or failed.
+    INPUT is a file, a folder, a URL, a JSON Lines, CSV or TSV file, or - for JSON Lines on stdin. Run the
+    same command again to carry on after an interruption, or to redo documents that have changed or failed.
     """
     options = shared.options_from(flags)
     if flags["encoding"] is not None:
@@ -75,7 +78,9 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
             return shared.summarizer_from(flags).summarize_many(documents, options)
 
     with open_results(path, settings) as results, watcher:
-        tally = run_batch(corpus, results, partial(from_first_document, start=start), watcher)
+        tally = run_batch(
+            corpus, results, partial(from_first_document, start=start), watcher, take_over=flags["replace"]
+        )
     for line in _closing_notes(tally, path):
         note(line)
     return 1 if tally.failed else 0
@@ -112,6 +117,7 @@ def _on_cluster(
 
 def _closing_notes(tally: "Tally", path: Path) -> Iterator[str]:
     counts = {
+        "replaced": tally.replaced,
         "already done": tally.already_done,
         "with warnings": tally.warned,
         "failed": tally.failed,
@@ -119,6 +125,8 @@ def _closing_notes(tally: "Tally", path: Path) -> Iterator[str]:
     }
     rest = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
     yield f"{path}: {tally.summarized:,} summarized{rest}"
+    if tally.kept_despite_failure:
+        yield f"earlier summaries kept for ids that failed this time: {tally.kept_despite_failure:,}"
     if tally.leftovers.kept:
         yield f"earlier results kept, though this input does not name them: {tally.leftovers.kept:,}"
     if tally.leftovers.dropped:

@@ -14,7 +14,8 @@ from beamcli.batch.output import open_results
 from beamcli.batch.records import Fields
 from beamcli.batch.run import run_batch
 from beamcli.batch.settings import Settings
-from beamcli.errors import OutputError
+from beamcli.documents import Document
+from beamcli.errors import InputError, OutputError
 from beamcli.options import Options
 
 OUT = Path("out.jsonl")
@@ -74,7 +75,7 @@ def test_only_changed_failed_and_new_documents_are_done_again():
     run()
     give(new="zero", a="one", b="TWO!", c="three", d="four")
     tally = run()
-    assert (tally.summarized, tally.already_done) == (3, 2)
+    assert (tally.summarized, tally.replaced, tally.already_done) == (3, 1, 2)
     assert results() == [("new", "ZERO"), ("a", "ONE"), ("b", "TWO!"), ("c", "THREE"), ("d", "FOUR")]
 
 
@@ -110,7 +111,7 @@ def test_a_stop_before_any_file_operation_loses_and_doubles_nothing(seed, monkey
         monkeypatch.chdir(snapshot)
         ids = [id for id, _ in results()]
         assert len(ids) == len(set(ids))
-        assert summarized <= set(ids)
+        assert summarized <= {id for id, summary in results() if summary}
         run()
         assert OUT.read_bytes() == unbroken
         assert sorted(path.name for path in Path().iterdir()) == ["in.jsonl", "out.jsonl"]
@@ -134,7 +135,7 @@ def test_an_error_goes_once_its_input_is_mended_and_not_before():
     assert results() == [("other.txt", "TWO"), ("a", "ONE")]
 
 
-def test_a_file_keeps_its_summary_while_it_is_out_of_reach_but_not_once_it_changes():
+def test_a_file_keeps_its_summary_while_it_is_out_of_reach_or_unreadable():
     note = Path("note.txt")
     note.write_text("one")
     run("note.txt")
@@ -142,8 +143,37 @@ def test_a_file_keeps_its_summary_while_it_is_out_of_reach_but_not_once_it_chang
     assert run("note.txt").failed == 1
     assert results() == [("note.txt", "ONE")]
     note.write_text("")
-    run("note.txt")
-    assert results() == [("note.txt", None)]
+    assert run("note.txt").failed == 1
+    assert results() == [("note.txt", "ONE")]
+    note.write_text("two")
+    assert run("note.txt").replaced == 1
+    assert results() == [("note.txt", "TWO")]
+
+
+def test_a_url_is_fetched_each_time_and_redone_only_when_its_text_changes(monkeypatch):
+    url = "https://localhost/a//list.csv?page=1"
+    pages = {}
+
+    def fetch(path, **_):
+        if path not in pages:
+            raise InputError("cannot be fetched")
+        return Document(path, pages[path])
+
+    monkeypatch.setattr("beamcli.batch.corpus.read_document", fetch)
+    give(a="one")
+    assert run(url).failed == 1
+    assert run().leftovers.dropped == 0
+    pages[url] = "first"
+    assert run(url).summarized == 1
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    output = ".." / OUT
+    assert run(url, output=output).already_done == 1
+    pages[url] = "second"
+    assert run(url, output=output).replaced == 1
+    pages.clear()
+    assert run(url, output=output).failed == 1
+    assert results(output) == [(url, "SECOND"), ("a", "ONE")]
 
 
 def test_an_input_named_twice_is_taken_once():

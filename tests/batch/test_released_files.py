@@ -62,3 +62,14 @@ def test_a_real_difference_is_refused_by_name(carry_on, flags, difference):
     assert run.returncode == 1
     assert difference in run.stderr
     assert Path("batch.jsonl").read_bytes() == (RELEASED / "batch.jsonl").read_bytes()
+
+
+def test_its_own_input_redoes_a_changed_text_and_another_input_does_not(carry_on, corpus):
+    first, *rest = corpus.lines("corpus.jsonl")
+    changed = {**corpus.record(1), "id": first["id"]}
+    corpus.write([changed], "other.jsonl")
+    assert "add --replace" in carry_on("batch-raw.jsonl", "--raw", input="other.jsonl").stderr
+    assert Path("batch-raw.jsonl").read_bytes() == (RELEASED / "batch-raw.jsonl").read_bytes()
+
+    corpus.write([changed, *rest], "corpus.jsonl")
+    assert "1 summarized, 1 replaced, 2 already done" in carry_on("batch-raw.jsonl", "--raw").stderr
