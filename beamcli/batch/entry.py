@@ -6,17 +6,25 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 from beamcli.documents import Document
 from beamcli.errors import InputError
 from beamcli.filesystem import identity, real_path
 
 Id = str | int | float
-# A "line" is a line of JSON Lines that gave no id of its own, so it is named by its place.
+# A "line" is a line of JSON Lines, or a table's row, that gave no id of its own, so it is named by its place.
 Kind = Literal["file", "record", "line"]
 # The source of all that is piped in. Nothing tells one pipe from another.
 PIPE = "-"
+
+
+class Place(NamedTuple):
+    unit: Literal["line", "row"]
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.unit} {self.number}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +32,7 @@ class Entry:
     id: Id
     kind: Kind
     input: str  # the file that it is, or is in
-    line: int | None = None
+    place: Place | None = None
     digest: str | None = None  # changes when the text does; None where there was nothing to read
     # Called only if there is no summary yet, since reading a PDF takes as long as summarizing it.
     load: Callable[[], Document]
@@ -70,5 +78,5 @@ def failing(cause: str) -> Callable[[], NoReturn]:
     return load
 
 
-def bad_line(input: str, line: int, cause: str) -> Entry:
-    return Entry(id=f"{input}:{line}", kind="line", input=input, line=line, load=failing(cause))
+def bad_line(input: str, place: Place, cause: str) -> Entry:
+    return Entry(id=f"{input}:{place.number}", kind="line", input=input, place=place, load=failing(cause))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from threading import Lock
 from typing import Any, NamedTuple
 
-from beamcli.batch.entry import Entry
+from beamcli.batch.entry import Entry, Place
 from beamcli.batch.lines import Stamp
 from beamcli.errors import OutputError
 
@@ -58,12 +58,12 @@ class Index:
         row = self._first(f"SELECT {_COLUMNS} FROM lines WHERE slot = {_FIRST.format('?')}", key)
         return _line(row) if row else None
 
-    def meet(self, entry: Entry) -> tuple[str, int | None] | None:
-        """Count `entry` as part of this run. If its key already is, return the input and line that had it."""
+    def meet(self, entry: Entry) -> tuple[str, Place | None] | None:
+        """Count `entry` as part of this run. If its key already is, return where it was met first."""
         if row := self._first("SELECT place FROM met WHERE key = ?", entry.key):
-            input, line = json.loads(row[0])
-            return input, line
-        self._first("INSERT INTO met VALUES (NULL, ?, ?)", entry.key, json.dumps([entry.input, entry.line]))
+            input, place = json.loads(row[0])
+            return input, Place(*place) if place else None
+        self._first("INSERT INTO met VALUES (NULL, ?, ?)", entry.key, json.dumps([entry.input, entry.place]))
         return None
 
     def arranged(self) -> Iterator[tuple[Line, bool]]:

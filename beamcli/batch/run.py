@@ -71,7 +71,7 @@ def run_batch(
         for result in results:
             entry = under_way.popleft()
             if isinstance(result, Failure):
-                result = replace(result, error=f"line {entry.line}: {result.error}") if entry.line else result
+                result = replace(result, error=f"{entry.place}: {result.error}") if entry.place else result
                 tally.failed += 1
                 tally.kept_despite_failure += output.summary_of(entry) is not None
                 watcher.fail(entry.input, result.error)
@@ -95,12 +95,12 @@ def _each_once(entries: Iterator[Entry], output: Results, tally: Tally) -> Itera
         if (first := output.index.meet(entry)) is None:
             yield entry
             continue
-        input, line = first
+        input, place = first
         same_file = key_of("file", input) == key_of("file", entry.input)
-        if entry.kind == "record" and entry.line and not (same_file and line == entry.line):
+        if entry.kind == "record" and entry.place and not (same_file and place == entry.place):
             id = json.dumps(entry.id, ensure_ascii=False)
-            where = f"line {line}" if same_file else f"{input}, line {line}"
-            repeat = bad_line(entry.input, entry.line, f"repeats the id {id} of {where}; give each its own")
+            where = place if same_file else f"{input}, {place}"
+            repeat = bad_line(entry.input, entry.place, f"repeats the id {id} of {where}; give each its own")
             if output.index.meet(repeat) is None:
                 yield repeat
                 continue

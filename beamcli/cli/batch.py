@@ -35,9 +35,11 @@ class _Watcher(Progress):
 @click.option(
     "--output", "-o", required=True, type=shared.PATH, metavar="FILE", help="The JSON Lines to write."
 )
-@click.option("--text-field", default="text", metavar="NAME", show_default=True, help="A record's text.")
 @click.option(
-    "--id-field", default="id", metavar="NAME", show_default=True, help='A record\'s id; "" for FILE:LINE.'
+    "--text-field", default="text", metavar="NAME", show_default=True, help="The text's field or column."
+)
+@click.option(
+    "--id-field", default="id", metavar="NAME", show_default=True, help='The id\'s; "" for FILE:LINE.'
 )
 @click.option(
     "--replace", is_flag=True, help="Replace summaries that another input or pipe gave the same ids."

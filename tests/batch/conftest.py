@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from beamcli import InputError
+from beamcli.batch import corpus as reading
+from beamcli.batch.records import Fields
+
 PLACES = ("harbour", "library", "bridge", "market", "school", "theatre", "museum")
 EVENTS = (
     "closed for repairs",
@@ -54,3 +58,24 @@ def batch(cli, corpus):
         return cli("batch", "--output", output, *corpus.flags, *(words or ["in.jsonl"]), **keywords)
 
     return run
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Each entry of a file as its id and text, or as its line and error."""
+
+    def outcome(entry):
+        try:
+            return entry.id, entry.load().text
+        except InputError as error:
+            return entry.place and entry.place.number, str(error)
+
+    def entries(data, name="in.jsonl", id_field="id", encoding=None):
+        path = tmp_path / name
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        corpus = reading.Corpus(
+            inputs=[str(path)], fields=Fields("text", id_field), format=None, encoding=encoding, raw=True
+        )
+        return [outcome(entry) for entry in corpus.entries(tmp_path / "out.jsonl")]
+
+    return entries

@@ -1,30 +1,8 @@
 import pytest
 
-from beamcli import InputError
-from beamcli.batch import records
-from beamcli.batch.corpus import Corpus
-from beamcli.batch.records import Fields
+from beamcli.batch import json_lines
 
 LINES = '{"id": "é", "text": "Café one."}\n{"id": 2, "text": "Two\u2028lines."}\n'
-
-
-@pytest.fixture
-def read(tmp_path):
-    def outcome(entry):
-        try:
-            return entry.id, entry.load().text
-        except InputError as error:
-            return entry.line, str(error)
-
-    def entries(data, name="in.jsonl", id_field="id", encoding=None):
-        path = tmp_path / name
-        path.write_bytes(data if isinstance(data, bytes) else data.encode())
-        corpus = Corpus(
-            inputs=[str(path)], fields=Fields("text", id_field), format=None, encoding=encoding, raw=True
-        )
-        return [outcome(entry) for entry in corpus.entries(tmp_path / "out.jsonl")]
-
-    return entries
 
 
 @pytest.mark.parametrize("name", ["in.jsonl", "export.json", "saved.txt"])
@@ -79,7 +57,7 @@ def test_records_without_ids_can_be_named_by_their_lines(read, tmp_path):
 
 
 def test_an_over_long_line_is_passed_over_and_an_endless_one_ends_the_file(read, monkeypatch):
-    monkeypatch.setattr(records, "MAX_TEXT_BYTES", 1000)
+    monkeypatch.setattr(json_lines, "MAX_TEXT_BYTES", 1000)
     (number, error), *rest = read("x" * 5000 + "\n" + LINES)
     assert (number, len(rest)) == (1, 2)
     assert "is longer than" in error
