@@ -36,11 +36,13 @@ class _Watcher(Progress):
     "--output", "-o", required=True, type=shared.PATH, metavar="FILE", help="The JSON Lines to write."
 )
 @click.option(
-    "--text-field", default="text", metavar="NAME", show_default=True, help="The text's field or column."
+    "--text-field",
+    default="text",
+    metavar="NAME",
+    show_default=True,
+    help="A record's text: a field or a column.",
 )
-@click.option(
-    "--id-field", default="id", metavar="NAME", show_default=True, help='The id\'s; "" for FILE:LINE.'
-)
+@click.option("--id-field", default="id", metavar="NAME", show_default=True, help='Its id; "" for FILE:LINE.')
 @click.option(
     "--replace", is_flag=True, help="Replace summaries that another input or pipe gave the same ids."
 )
