@@ -35,9 +35,16 @@ class _Watcher(Progress):
 @click.option(
     "--output", "-o", required=True, type=shared.PATH, metavar="FILE", help="The JSON Lines to write."
 )
-@click.option("--text-field", default="text", metavar="NAME", show_default=True, help="A record's text.")
 @click.option(
-    "--id-field", default="id", metavar="NAME", show_default=True, help='A record\'s id; "" for FILE:LINE.'
+    "--text-field",
+    default="text",
+    metavar="NAME",
+    show_default=True,
+    help="A record's text: a field or a column.",
+)
+@click.option("--id-field", default="id", metavar="NAME", show_default=True, help='Its id; "" for FILE:LINE.')
+@click.option(
+    "--replace", is_flag=True, help="Replace summaries that another input or pipe gave the same ids."
 )
 @shared.search_flags()
 @shared.model_flags
@@ -47,8 +54,8 @@ class _Watcher(Progress):
 def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
     """Summarize a corpus into a resumable JSON Lines file.
 
-    INPUT is a file, a folder, a JSON Lines file, or - for JSON Lines on stdin. Run the same command again
-    to carry on after an interruption, or to redo the documents that have changed or failed.
+    INPUT is a file, a folder, a URL, a JSON Lines, CSV or TSV file, or - for JSON Lines on stdin. Run the
+    same command again to carry on after an interruption, or to redo documents that have changed or failed.
     """
     options = shared.options_from(flags)
     if flags["encoding"] is not None:
@@ -59,11 +66,13 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
     from beamcli.batch.output import open_results
     from beamcli.batch.records import Fields
     from beamcli.batch.run import run_batch
+    from beamcli.batch.settings import Settings
 
     fields = Fields(flags["text_field"], flags["id_field"])
     corpus = Corpus(
         inputs=inputs, fields=fields, format=flags["format"], encoding=flags["encoding"], raw=options.raw
     )
+    settings = Settings(model=_model_name(flags["model"]), options=options, fields=fields)
     watcher = _Watcher(shown=is_terminal(sys.stderr) and not flags["quiet"])
 
     def start(documents: Iterator[Document | Failure]) -> Iterator[Summary | Failure]:
@@ -72,8 +81,10 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
         with watcher.paused():
             return shared.summarizer_from(flags).summarize_many(documents, options)
 
-    with open_results(path, _settings(options, flags)) as results, watcher:
-        tally = run_batch(corpus, results, partial(from_first_document, start=start), watcher)
+    with open_results(path, settings) as results, watcher:
+        tally = run_batch(
+            corpus, results, partial(from_first_document, start=start), watcher, take_over=flags["replace"]
+        )
     for line in _closing_notes(tally, path):
         note(line)
     return 1 if tally.failed else 0
@@ -89,15 +100,9 @@ def _checked_output(name: str, inputs: Sequence[str]) -> Path:
     return path
 
 
-def _settings(options: Options, flags: Mapping[str, Any]) -> dict[str, object]:
-    """All that decides a summary, apart from its text. Engines, devices and threads give the same result."""
-    folder = Path(flags["model"]).expanduser()
-    return {
-        "model": str(real_path(folder)) if folder.is_dir() else flags["model"],
-        **options.in_force(),
-        "text_field": flags["text_field"],
-        "id_field": flags["id_field"],
-    }
+def _model_name(model: str) -> str:
+    folder = Path(model).expanduser()
+    return str(real_path(folder)) if folder.is_dir() else model
 
 
 def _on_cluster(
@@ -106,7 +111,7 @@ def _on_cluster(
     from beamcli.batch.cluster import WorkerModel, summarize_on_cluster
 
     model = WorkerModel(
-        model=str(_settings(options, flags)["model"]),
+        model=_model_name(flags["model"]),
         engine=flags["engine"],
         device=flags["device"],
         threads=1 if flags["threads"] is None else flags["threads"],
@@ -116,6 +121,7 @@ def _on_cluster(
 
 def _closing_notes(tally: "Tally", path: Path) -> Iterator[str]:
     counts = {
+        "replaced": tally.replaced,
         "already done": tally.already_done,
         "with warnings": tally.warned,
         "failed": tally.failed,
@@ -123,7 +129,14 @@ def _closing_notes(tally: "Tally", path: Path) -> Iterator[str]:
     }
     rest = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
     yield f"{path}: {tally.summarized:,} summarized{rest}"
+    if tally.kept_despite_failure:
+        yield f"earlier summaries kept for ids that failed this time: {tally.kept_despite_failure:,}"
     if tally.leftovers.kept:
         yield f"earlier results kept, though this input does not name them: {tally.leftovers.kept:,}"
     if tally.leftovers.dropped:
         yield f"earlier errors removed, as they no longer occur: {tally.leftovers.dropped:,}"
+    if tally.leftovers.own_words:
+        yield (
+            f"summaries kept from beamcli 0.1.0 are the model's own words, which may be wrong "
+            f"({tally.leftovers.own_words:,} here); to redo them as quotations, name another --output"
+        )
