@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from beamcli.engines.files import find_model, read_config
+from beamcli.engines.files import find_model
+from beamcli.engines.machine import usable_cpus
 from beamcli.engines.model import Model
-from beamcli.engines.threads import usable_cpus
+from beamcli.engines.onnx.store import Prepared, open_entry
 from beamcli.engines.tokenizer import Tokenizer
-from beamcli.errors import ModelError, OptionError
+from beamcli.errors import ModelError, OptionError, message_lines
 from beamcli.options import ENGINES
 
-MAX_THREADS = 1024
+if TYPE_CHECKING:
+    from beamcli.engines.pretrained import Checkpoint
 
-_ONNX_FEED_FORWARDS = ("relu", "gelu", "silu", "gated-relu", "gated-gelu", "gated-silu")
+MAX_THREADS = 1024
 
 
 def load_model(
@@ -22,19 +23,16 @@ def load_model(
 ) -> Model:
     _check(engine, device, threads)
     folder = find_model(name, note)
-    if engine != "torch" and device == "cpu" and _suits_onnx(read_config(folder, name)):
-        try:
-            return _load_onnx(folder, name, threads or usable_cpus(), note)
-        except OSError as error:
-            problem = (
-                f"cannot write the onnx engine's cache ({error}); set BEAMCLI_CACHE to a folder with room"
-            )
-            if engine == "onnx":
-                raise ModelError(problem) from None
-            note(f"using the slower torch engine: {problem}")
-    elif engine == "onnx":
-        raise ModelError(f"the onnx engine runs only the T5 family; use --engine torch for {name}")
-    return _load_torch(folder, name, device, threads)
+    wants_onnx = engine != "torch" and device == "cpu"
+    # A prepared model is the one case that needs nothing of transformers, not even its config.
+    if wants_onnx and (prepared := open_entry(folder)):
+        return _load_onnx(prepared, name, threads)
+    from beamcli.engines.pretrained import open_checkpoint
+
+    checkpoint = open_checkpoint(folder, name)
+    if wants_onnx and (prepared := _prepare(checkpoint, note, must=engine == "onnx")):
+        return _load_onnx(prepared, name, threads)
+    return _load_torch(checkpoint, device, threads)
 
 
 def _check(engine: str, device: str, threads: int | None) -> None:
@@ -49,32 +47,52 @@ def _check(engine: str, device: str, threads: int | None) -> None:
         raise OptionError(f"--threads must be from 1 to {MAX_THREADS}, not {threads}")
 
 
-def _suits_onnx(config: dict[str, Any]) -> bool:
-    return config.get("model_type") == "t5" and config.get("feed_forward_proj", "relu") in _ONNX_FEED_FORWARDS
+def _prepare(checkpoint: "Checkpoint", note: Callable[[str], None], *, must: bool) -> Prepared | None:
+    from beamcli.engines.onnx.prepare import can_prepare, prepare
+
+    if not can_prepare(checkpoint):
+        if must:
+            raise ModelError(
+                "the onnx engine runs only T5 and BART, with their usual activations;"
+                f" use --engine torch for {checkpoint.name}"
+            )
+        return None
+    try:
+        return prepare(checkpoint, note)
+    except OSError as error:
+        problem = f"cannot write the onnx engine's cache ({error}); set BEAMCLI_CACHE to a folder with room"
+        if must:
+            raise ModelError(problem) from None
+        note(f"using the slower torch engine: {problem}")
+        return None
 
 
-def _load_onnx(folder: Path, name: str, threads: int, note: Callable[[str], None]) -> Model:
-    from beamcli.engines.onnx.store import open_entry
-
-    prepared = open_entry(folder)
-    if prepared is None:
-        from beamcli.engines.onnx.prepare import prepare
-
-        prepared = prepare(folder, name, note)
+def _load_onnx(prepared: Prepared, name: str, threads: int | None) -> Model:
     # The tokenizer takes about as long to load as ONNX Runtime does, and needs no interpreter meanwhile.
     with ThreadPoolExecutor(1) as background:
         tokenizer = background.submit(Tokenizer, prepared.tokenizer)
         from beamcli.engines.onnx.engine import OnnxEngine
 
-        return Model(name, OnnxEngine(prepared, threads), tokenizer.result(), prepared.conventions)
+        engine = OnnxEngine(prepared, threads or usable_cpus())
+        return Model(name, engine, tokenizer.result(), prepared.conventions, prepared.habits)
 
 
-def _load_torch(folder: Path, name: str, device: str, threads: int | None) -> Model:
+def _load_torch(checkpoint: "Checkpoint", device: str, threads: int | None) -> Model:
     import torch
 
+    from beamcli.engines.offline import loading
     from beamcli.engines.pretrained import load_pretrained
-    from beamcli.engines.torch_engine import TorchEngine
+    from beamcli.engines.torch.decoder_only import DecoderOnlyEngine
+    from beamcli.engines.torch.encoder_decoder import EncoderDecoderEngine
 
+    name, family = checkpoint.name, checkpoint.family
     torch.set_num_threads(threads or min(torch.get_num_threads(), usable_cpus()))
-    network, tokenizer, conventions = load_pretrained(folder, name)
-    return Model(name, TorchEngine(network, device), Tokenizer(tokenizer), conventions)
+    network, tokenizer, conventions, ask = load_pretrained(checkpoint)
+    try:
+        network = network.to(device)
+    except (RuntimeError, AssertionError, ImportError) as error:
+        reason = message_lines(error)[0]
+        raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
+    with loading(name):
+        engine = DecoderOnlyEngine(network) if family.is_decoder_only else EncoderDecoderEngine(network)
+    return Model(name, engine, Tokenizer(tokenizer), conventions, family.habits, family.is_decoder_only, ask)

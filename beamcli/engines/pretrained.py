@@ -1,81 +1,57 @@
 """Loads a model's folder through transformers."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from logging import CRITICAL
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import torch
-import transformers
-from transformers.utils import logging
-
-from beamcli.engines.model import Conventions
+from beamcli.engines.families.asking import Ask, way_to_ask
+from beamcli.engines.families.conventions import Conventions, conventions_of
+from beamcli.engines.families.family import Family, family_of
+from beamcli.engines.offline import load, loading
 from beamcli.engines.tokenizer import Definition
 from beamcli.engines.tokenizer_export import define_tokenizer
-from beamcli.errors import ModelError, message_lines
+from beamcli.errors import ModelError
+from beamcli.options import DEFAULT_MODEL
 
-_LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+
+class Checkpoint(NamedTuple):
+    """A model whose config has been read, but not yet its weights."""
+
+    name: str
+    folder: Path
+    config: Any
+    family: Family
 
 
 class Pretrained(NamedTuple):
     network: Any
     tokenizer: Definition
     conventions: Conventions
+    ask: Ask
 
 
-def load_pretrained(folder: Path, name: str) -> Pretrained:
-    try:
-        with _quiet():
-            network, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                folder, dtype=torch.float32, output_loading_info=True, **_LOCAL
-            )
-            tokenizer = define_tokenizer(load_tokenizer(folder), folder)
-    except Exception as error:
-        # Each file format's reader has errors of its own.
-        reason = message_lines(error)[0]
-        raise ModelError(f"cannot load {name}: {reason}") from error
-    if report["missing_keys"]:
-        # transformers would carry on with random numbers in their place.
-        raise ModelError(f"{name} lacks weights such as {min(report['missing_keys'])}; save the whole model")
-    return Pretrained(network.eval(), tokenizer, _conventions(network, name))
+def open_checkpoint(folder: Path, name: str) -> Checkpoint:
+    with loading(name):
+        # A config may name kernels, which transformers would fetch from the hub. None is its own choice.
+        config = load("AutoConfig", folder, attn_implementation=None, experts_implementation=None)
+        family = family_of(config)
+    if family is None:
+        raise ModelError(f"{name} does not write text from text; try {DEFAULT_MODEL} or google/flan-t5-base")
+    return Checkpoint(name, folder, config, family)
 
 
-def load_tokenizer(folder: Path) -> Any:
-    with _quiet():
-        return transformers.AutoTokenizer.from_pretrained(folder, **_LOCAL)
-
-
-def _conventions(network: Any, name: str) -> Conventions:
-    generation, config = network.generation_config, network.config
-    start = generation.decoder_start_token_id
-    start = generation.bos_token_id if start is None else start
-    if start is None:
-        raise ModelError(f"{name} names no start token; set decoder_start_token_id in its config.json")
-    positions = ("max_position_embeddings", "max_encoder_position_embeddings")
-    return Conventions(
-        start=start,
-        forced=_as_list(generation.forced_bos_token_id),
-        ends=_as_list(generation.eos_token_id),
-        window=next((getattr(config, key) for key in positions if hasattr(config, key)), None),
-    )
-
-
-def _as_list(tokens: int | list[int] | None) -> list[int]:
-    return [tokens] if isinstance(tokens, int) else list(tokens or [])
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Silence transformers, and leave it as it was for a program that uses it too."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(CRITICAL)
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()  # type: ignore[no-untyped-call]
+def load_pretrained(checkpoint: Checkpoint) -> Pretrained:
+    name, folder, config, family = checkpoint
+    loader = "AutoModelForCausalLM" if family.is_decoder_only else "AutoModelForSeq2SeqLM"
+    with loading(name):
+        network, report = load(loader, folder, config=config, dtype="float32", output_loading_info=True)
+        if report["missing_keys"]:
+            # transformers would carry on with random numbers in their place.
+            missing = min(report["missing_keys"])
+            raise ModelError(f"{name} lacks weights such as {missing}; save the whole model")
+        tokenizer = load("AutoTokenizer", folder)
+        return Pretrained(
+            network.eval(),
+            define_tokenizer(tokenizer, folder),
+            conventions_of(network),
+            way_to_ask(family.is_decoder_only, tokenizer),
+        )

@@ -45,9 +45,9 @@ class _TransformersBackend:
     """For the families whose tokenizers exist only as transformers' own code, such as Marian and ByT5."""
 
     def __init__(self, folder: bytes) -> None:
-        from beamcli.engines.pretrained import load_tokenizer
+        from beamcli.engines.offline import load
 
-        self._tokenizer = load_tokenizer(Path(os.fsdecode(folder)))
+        self._tokenizer = load("AutoTokenizer", Path(os.fsdecode(folder)))
 
     def encode(self, text: str) -> list[int]:
         return list(
@@ -81,9 +81,13 @@ class Tokenizer:
         """The ids of `text` alone. What looks like a control token in it is text."""
         return self._backend.encode(text)
 
+    def encode_opening(self, text: str) -> list[int]:
+        """The same, after the control tokens that the model expects before its input."""
+        return [*self._definition.before, *self.encode(text)]
+
     def encode_input(self, text: str) -> list[int]:
         """The same, between the control tokens that the model expects around its input."""
-        return [*self._definition.before, *self.encode(text), *self._definition.after]
+        return [*self.encode_opening(text), *self._definition.after]
 
     def decode(self, tokens: Iterable[int]) -> str:
         """The text of `tokens`, without the control tokens."""

@@ -1,9 +1,13 @@
+import json
 import shutil
 
+import numpy as np
 import pytest
 
 from beamcli.engines.files import find_model
 from beamcli.options import DEFAULT_MODEL
+from beamcli.search.driver import Job, run
+from beamcli.search.loop import Search, Settings
 
 
 @pytest.fixture(params=["onnx", "torch"])
@@ -46,26 +50,108 @@ def save_tiny_t5():
 
 
 @pytest.fixture(scope="session")
-def tiny_bart(tmp_path_factory, samples):
-    """Random weights, with bart-large-cnn's start, forced and end tokens, and its window."""
+def save_tiny(samples):
+    """Saves a model of any type with random weights, and a byte-level tokenizer with BART's controls."""
     import tokenizers
     import torch
     import transformers
 
-    folder = tmp_path_factory.mktemp("bart")
+    controls = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
     pieces = tokenizers.ByteLevelBPETokenizer()
-    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
-    pieces.train(str(samples / "wiki-fox.txt"), vocab_size=700, special_tokens=specials, show_progress=False)
-    pieces.save_model(str(folder))
-    torch.manual_seed(0)
-    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
-    config = transformers.BartConfig(
-        vocab_size=pieces.get_vocab_size(),
-        d_model=16,
-        init_std=0.5,
-        **{f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in sizes.items()},
+    pieces.train(
+        str(samples / "wiki-fox.txt"),
+        vocab_size=700,
+        special_tokens=[*controls.values()],
+        show_progress=False,
     )
-    network = transformers.BartForConditionalGeneration(config)
-    network.generation_config.update(forced_bos_token_id=0, forced_eos_token_id=None)
-    network.save_pretrained(folder)
-    return folder
+    ids = {"vocab_size": 700, "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
+
+    def configure(model_type, **settings):
+        for side in {"encoder", "decoder"} & settings.keys():
+            settings[side] = ids | settings[side]
+        return transformers.AutoConfig.for_model(model_type, **ids | settings)
+
+    def save(folder, model_type, generation=(), chat_template=None, **settings):
+        torch.manual_seed(0)
+        config = configure(model_type, **settings)
+        kind = "Seq2SeqLM" if config.is_encoder_decoder else "CausalLM"
+        network = getattr(transformers, f"AutoModelFor{kind}").from_config(config)
+        # As initialised, biases are 0 and gains 1, which would hide mistakes.
+        for tensor in [*network.parameters(), getattr(network, "final_logits_bias", torch.empty(0))]:
+            if tensor.requires_grad or not tensor.any():
+                tensor.data += 0.3 * torch.randn_like(tensor)
+        network.generation_config = transformers.GenerationConfig(
+            **{"decoder_start_token_id": 2, "bos_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
+            | dict(generation)
+        )
+        network.save_pretrained(folder)
+        backend = tokenizers.Tokenizer.from_str(pieces.to_str())
+        frame = "<s> $A </s>" if config.is_encoder_decoder else "<s> $A"
+        backend.post_processor = tokenizers.processors.TemplateProcessing(
+            frame, None, [("<s>", 0), ("</s>", 2)]
+        )
+        tokenizer = transformers.TokenizersBackend(tokenizer_object=backend, **controls)
+        tokenizer.chat_template = chat_template
+        tokenizer.save_pretrained(folder)
+        return folder
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def save_tiny_bart(save_tiny):
+    """With bart-large-cnn's start, forced and end tokens, and its window. Its two sides differ in shape."""
+    sizes = {"d_model": 24, "encoder_layers": 3, "encoder_attention_heads": 2, "encoder_ffn_dim": 32}
+    sizes |= {"decoder_layers": 2, "decoder_attention_heads": 3, "decoder_ffn_dim": 40}
+    return lambda folder, **settings: save_tiny(
+        folder, "bart", {"forced_bos_token_id": 0}, **sizes, **settings
+    )
+
+
+@pytest.fixture(scope="session")
+def session_bart(save_tiny_bart, tmp_path_factory):
+    return save_tiny_bart(tmp_path_factory.mktemp("bart"))
+
+
+@pytest.fixture
+def tiny_bart(session_bart, private_cache):
+    return session_bart
+
+
+@pytest.fixture(scope="session")
+def edit_config():
+    def edit(folder, without=(), **changes):
+        config = json.loads((folder / "config.json").read_text()) | changes
+        (folder / "config.json").write_text(json.dumps({key: config[key] for key in config.keys() - without}))
+        return folder
+
+    return edit
+
+
+@pytest.fixture(scope="session")
+def assert_as_generate():
+    """Greedy search finds transformers' own tokens, and from its logits: a random model's tokens say little."""
+    import torch
+    import transformers
+
+    def check(model, source, steps):
+        kind = "CausalLM" if model.is_decoder_only else "Seq2SeqLM"
+        network = getattr(transformers, f"AutoModelFor{kind}").from_pretrained(find_model(model.name, print))
+        inputs = torch.tensor([source])
+        theirs = network.generate(
+            inputs,
+            attention_mask=torch.ones_like(inputs),
+            num_beams=1,
+            max_new_tokens=steps,
+            output_logits=True,
+            return_dict_in_generate=True,
+        )
+        tokens = tuple(theirs.sequences[0, -len(theirs.logits) :].tolist())
+        ends, forced = frozenset(model.conventions.ends), tuple(model.conventions.forced)
+        search = Search(Settings(width=1, max_length=steps, ends=ends, forced=forced))
+        run([Job(model.encode(source), search)])
+        assert search.results()[0].tokens == tokens
+        ours = [logits.values for logits in model.encode(source).score(tokens)]
+        np.testing.assert_allclose(ours, torch.cat(theirs.logits), atol=1e-3)
+
+    return check

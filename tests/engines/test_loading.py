@@ -1,77 +1,21 @@
-import http.server
 import json
 import os
-import socket
-import threading
+import platform
+import subprocess
+import sys
 
 import pytest
 
 from beamcli import ModelError, OptionError, Summarizer
-from beamcli.engines.threads import quotas
-
-
-def first_use(cli, tmp_path, port):
-    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{port}"}
-    return cli("summarize", "--model", "someone/model", input="The ferry leaves at noon.", env=environment)
-
-
-def test_first_use_with_no_network_says_so_in_one_line(cli, tmp_path):
-    with socket.socket() as unanswered:
-        unanswered.bind(("127.0.0.1", 0))
-        done = first_use(cli, tmp_path, unanswered.getsockname()[1])
-    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
-    assert "first use needs the network" in done.stderr
-
-
-@pytest.mark.parametrize(
-    ("status", "message"),
-    [(401, "is neither a folder nor a model"), (200, "error: someone/model is not an encoder-decoder")],
-)
-def test_an_unknown_or_decoder_only_model_is_refused_before_its_weights_are_fetched(
-    cli, tmp_path, status, message
-):
-    config, asked = b'{"model_type": "gpt2"}', set()
-
-    class Hub(http.server.BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            asked.add(self.path.rpartition("/")[2])
-            self.send_response(status)
-            for header in {
-                "X-Repo-Commit": "a" * 40,
-                "ETag": "b" * 40,
-                "Content-Length": len(config),
-            }.items():
-                self.send_header(*header)
-            self.end_headers()
-
-        def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(config)
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Hub) as hub:
-        threading.Thread(target=hub.serve_forever).start()
-        done = first_use(cli, tmp_path, hub.server_port)
-        hub.shutdown()
-    assert (done.returncode, len(done.stderr.splitlines()), asked) == (1, 1, {"config.json"})
-    assert message in done.stderr
-
-
-def test_the_torch_engine_loads_a_downloaded_model_silently_with_the_hub_out_of_reach(cli):
-    with socket.create_server(("127.0.0.1", 0)) as hub:
-        hub.setblocking(False)
-        environment = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
-        done = cli(
-            "summarize", "--engine", "torch", "--raw", "--max-length", 2, input="word " * 600, env=environment
-        )
-        with pytest.raises(BlockingIOError):
-            hub.accept()
-    assert (done.returncode, done.stderr) == (0, "")
+from beamcli.engines.machine import quotas
 
 
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ({"model_type": "gpt2"}, "not an encoder-decoder"),
+        ({"model_type": "bert"}, "does not write text"),
+        ({"model_type": "whisper"}, "does not write text"),
+        ({"model_type": "home-made"}, "cannot load"),
         ("not an object", "no readable config.json"),
         ({"model_type": "t5"}, "cannot load"),
     ],
@@ -82,9 +26,10 @@ def test_a_folder_that_is_no_usable_model_is_refused(tmp_path, private_cache, co
         Summarizer(tmp_path)
 
 
-def test_a_folder_that_lacks_weights_is_refused_rather_than_filled_with_noise(save_tiny_t5, tmp_path):
-    config = save_tiny_t5(tmp_path) / "config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"num_layers": 3}))
+def test_a_folder_that_lacks_weights_is_refused_rather_than_filled_with_noise(
+    save_tiny_t5, edit_config, tmp_path
+):
+    edit_config(save_tiny_t5(tmp_path), num_layers=3)
     with pytest.raises(ModelError, match="lacks weights"):
         Summarizer(tmp_path, "torch")
 
@@ -97,10 +42,27 @@ def test_a_folder_that_lacks_its_tokenizer_is_refused(save_tiny_t5, tmp_path):
         Summarizer(tmp_path, "torch")
 
 
-def test_other_families_run_on_torch_alone(tiny_bart):
-    assert Summarizer(tiny_bart).model.engine.name == "torch"
-    with pytest.raises(ModelError, match="only the T5 family"):
-        Summarizer(tiny_bart, "onnx")
+def test_an_activation_that_has_no_graph_runs_on_torch_alone(save_tiny_t5, tmp_path, private_cache):
+    folder = save_tiny_t5(tmp_path / "t5", dense_act_fn="mish")
+    notes = []
+    assert (Summarizer(folder, on_note=notes.append).model.engine.name, notes) == ("torch", [])
+    with pytest.raises(ModelError, match="only T5 and BART"):
+        Summarizer(folder, "onnx")
+
+
+def test_a_config_may_leave_is_encoder_decoder_to_its_type(
+    save_tiny_bart, edit_config, tmp_path, private_cache
+):
+    folder = edit_config(save_tiny_bart(tmp_path / "bart"), without={"is_encoder_decoder"})
+    assert Summarizer(folder).model.engine.name == "onnx"
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="switches off an x86 extension")
+def test_without_avx512_a_pass_has_half_the_free_rows(summarizer):
+    program = "import beamcli; print(*map(beamcli.Summarizer().model.engine.free_rows, (1, 2, 4, 12)))"
+    environment = os.environ | {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512F"}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment)
+    assert done.stdout == "8 8 4 4\n"
 
 
 def test_a_device_that_is_not_there_is_named(tiny_bart):

@@ -86,10 +86,9 @@ def test_the_samples_match_a_naive_uncached_search(summarizer, torch_summarizer,
         assert found == [(ids, pytest.approx(score, abs=1e-3)) for ids, score in expected]
 
 
-@pytest.mark.parametrize("name", [DEFAULT_MODEL, "google/flan-t5-small", "bart"])
-def test_greedy_tokens_are_those_of_generate(request, samples, name):
-    engines = ["torch"] if name == "bart" else ["torch", "onnx"]
-    name = request.getfixturevalue("tiny_bart") if name == "bart" else name
+@pytest.mark.parametrize("name", [DEFAULT_MODEL, "google/flan-t5-small"])
+def test_greedy_tokens_are_those_of_generate(samples, name):
+    engines = ["torch", "onnx"]
     text = (samples / "news-story.txt").read_text("utf-8")[:1200]
     ours = [
         Summarizer(name, engine).summarize(text, raw=True, greedy=True, max_length=30) for engine in engines
@@ -101,16 +100,34 @@ def test_greedy_tokens_are_those_of_generate(request, samples, name):
     assert [summary.token_ids for summary in ours] == [expected] * len(engines)
 
 
-@pytest.mark.parametrize("feed_forward", ["relu", "gelu", "silu", "gated-relu", "gated-gelu", "gated-silu"])
-def test_the_engines_agree_on_each_kind_of_t5(save_tiny_t5, tmp_path, private_cache, feed_forward):
-    folder = save_tiny_t5(tmp_path / "t5", feed_forward_proj=feed_forward, relative_attention_max_distance=20)
-    source = range(50, 110)
+def assert_engines_agree(folder):
     rows = [
-        Summarizer(folder, engine).model.encode(source).score(tuple(range(70)))
+        Summarizer(folder, engine).model.encode(range(50, 110)).score(tuple(range(70)))
         for engine in ("onnx", "torch")
     ]
     ours, theirs = (np.array([row.values for row in logits]) for logits in rows)
     np.testing.assert_allclose(ours, theirs, atol=1e-4)
+
+
+@pytest.mark.parametrize("feed_forward", ["relu", "gelu", "silu", "gated-relu", "gated-gelu", "gated-silu"])
+def test_the_engines_agree_on_each_kind_of_t5(save_tiny_t5, tmp_path, private_cache, feed_forward):
+    assert_engines_agree(
+        save_tiny_t5(tmp_path / "t5", feed_forward_proj=feed_forward, relative_attention_max_distance=20)
+    )
+
+
+@pytest.mark.parametrize("settings", [{"dense_act_fn": "gelu_new"}, {"is_gated_act": True}])
+def test_a_t5s_own_activation_overrules_its_feed_forward_proj(
+    save_tiny_t5, tmp_path, private_cache, settings
+):
+    assert_engines_agree(save_tiny_t5(tmp_path / "t5", feed_forward_proj="relu", **settings))
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"activation_function": "relu", "scale_embedding": True}, {"tie_word_embeddings": False}]
+)
+def test_the_engines_agree_on_each_kind_of_bart(save_tiny_bart, tmp_path, private_cache, settings):
+    assert_engines_agree(save_tiny_bart(tmp_path / "bart", **settings))
 
 
 def test_a_layer_in_which_no_neuron_fires_adds_nothing(save_tiny_t5, tmp_path, private_cache):
@@ -144,8 +161,10 @@ def test_sources_of_mixed_lengths_give_the_same_together_as_alone(either, sample
     assert_same_together_as_alone(either, (samples / "news-story.txt").read_text("utf-8"))
 
 
-def test_bart_sources_give_the_same_together_as_alone(tiny_bart, samples):
-    assert_same_together_as_alone(Summarizer(tiny_bart), (samples / "news-story.txt").read_text("utf-8"))
+@pytest.mark.parametrize("engine", ["onnx", "torch"])
+def test_bart_sources_give_the_same_together_as_alone(tiny_bart, samples, engine):
+    text = (samples / "news-story.txt").read_text("utf-8")
+    assert_same_together_as_alone(Summarizer(tiny_bart, engine), text)
 
 
 def test_barts_window_is_its_limit_and_its_forced_token_comes_first(tiny_bart):

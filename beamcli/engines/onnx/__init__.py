@@ -1,1 +1,1 @@
-"""The T5 family on ONNX Runtime: graphs prepared once, then run without torch or transformers."""
+"""T5 and BART on ONNX Runtime: graphs prepared once, then run without torch or transformers."""

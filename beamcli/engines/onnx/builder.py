@@ -61,7 +61,7 @@ class Graph:
     def serialize(self, outputs: Sequence[Value]) -> bytes:
         results = [helper.make_empty_tensor_value_info(name) for name in outputs]
         graph = helper.make_graph(
-            self._nodes, "t5", list(self._inputs.values()), results, list(self._constants.values())
+            self._nodes, "beamcli", list(self._inputs.values()), results, list(self._constants.values())
         )
         opsets = [helper.make_opsetid(domain, version) for domain, version in _OPSETS.items()]
         return bytes(

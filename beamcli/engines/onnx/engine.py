@@ -8,12 +8,13 @@ import onnxruntime
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from beamcli.engines.ancestry import Ancestry, by_source
+from beamcli.engines.machine import register_floats
 from beamcli.engines.onnx.cache import Cache, Floats
 from beamcli.engines.onnx.store import MOST_SOURCES, Prepared
 from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
-_REGISTER_ROWS = 16  # a pass costs by the vector register, however few rows are in it
 _MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
 # An idle thread waits this long for the next operator, then sleeps. The default starves a busy machine.
 _SPIN_MICROSECONDS = 200
@@ -32,9 +33,12 @@ class _Session:
         self._session = onnxruntime.InferenceSession(prepared.graphs[name], options, ["CPUExecutionProvider"])
         names = [entry.name for entry in self._session.get_inputs()]
         self._weights = {name: prepared.weights[name] for name in names if name in prepared.weights}
+        self._others = [name for name in names if name not in prepared.weights]
 
     def run(self, feeds: dict[str, Any]) -> list[Floats]:
-        outputs: list[Floats] = self._session.run(None, self._weights | feeds)
+        """Each family's graph takes what it needs of `feeds`."""
+        inputs = self._weights | {name: feeds[name] for name in self._others}
+        outputs: list[Floats] = self._session.run(None, inputs)
         return outputs
 
 
@@ -48,9 +52,11 @@ class OnnxEngine:
         self._threads = threads
         self._sessions = {graph: _Session(prepared, graph, threads) for graph in ("encoder", "decoder1")}
         self._lanes: list[OnnxEngine] = []
+        self._register = register_floats()
 
     def free_rows(self, sources: int) -> int:
-        return _REGISTER_ROWS if sources == 1 else 2 * _REGISTER_ROWS // min(sources, MOST_SOURCES)
+        # A pass costs by the vector register, however few rows are in it.
+        return self._register if sources == 1 else 2 * self._register // min(sources, MOST_SOURCES)
 
     def lanes(self) -> Sequence["OnnxEngine"]:
         if not self._lanes:
@@ -60,18 +66,15 @@ class OnnxEngine:
 
     def encode(self, source: Sequence[int]) -> Node:
         length = len(source)
-        by_offset = self._positions("encoder_positions", np.arange(1 - length, length))
-        biases = np.ascontiguousarray(sliding_window_view(by_offset, length, axis=1)[:, ::-1])
-        feeds = {f"bias{head}": bias for head, bias in enumerate(biases)}
-        encoded = self._run("encoder", feeds | {"embeddings": self._embed(source)})
-        return Node(cache=Cache(encoded))
+        feeds = _tokens_at(source, range(length))
+        if "encoder_biases" in self._prepared.weights:
+            by_offset = self._biases("encoder_biases", np.arange(1 - length, length))
+            biases = np.ascontiguousarray(sliding_window_view(by_offset, length, axis=1)[:, ::-1])
+            feeds |= {f"bias{head}": bias for head, bias in enumerate(biases)}
+        return Node(cache=Cache(self._run("encoder", feeds)))
 
     def extend(self, nodes: Sequence[Node]) -> list[Logits]:
-        groups: dict[Cache, list[Node]] = {}
-        for node in nodes:
-            assert node.parent is not None
-            node.cache = node.parent.cache
-            groups.setdefault(node.cache, []).append(node)
+        groups = by_source(nodes)
         for cache in groups:
             cache.compact()
         logits: dict[Node, Logits] = {}
@@ -81,16 +84,15 @@ class OnnxEngine:
 
     def release(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
-            del node.cache.paths[node]
+            node.cache.ancestry.release(node)
 
     def _decode(self, parts: dict[Cache, list[Node]]) -> Iterator[tuple[Node, Logits]]:
         nodes = [node for part in parts.values() for node in part]
-        feeds: dict[str, Any] = {"embeddings": self._embed([node.token for node in nodes])}
-        if len(parts) > 1:
-            feeds["counts"] = np.array([len(part) for part in parts.values()], np.int64)
+        places = [place for cache, part in parts.items() for place in cache.ancestry.add(part)]
+        feeds = _tokens_at([node.token for node in nodes], places)
+        feeds["counts"] = np.array([len(part) for part in parts.values()], np.int64)
         for source, (cache, part) in enumerate(parts.items()):
-            cache.add(part)
-            feeds[f"{source}.bias"] = self._bias(cache, part)
+            feeds[f"{source}.bias"] = self._mask(cache.ancestry, part)
             feeds |= {f"{source}.past{index}": array for index, array in enumerate(cache.past)}
             feeds |= {f"{source}.source{index}": array for index, array in enumerate(cache.source)}
         logits, highest, tokens, *present = self._run(f"decoder{len(parts)}", feeds)
@@ -104,23 +106,23 @@ class OnnxEngine:
             self._sessions[graph] = _Session(self._prepared, graph, self._threads)
         return self._sessions[graph].run(feeds)
 
-    def _bias(self, cache: Cache, nodes: list[Node]) -> Floats:
+    def _mask(self, ancestry: Ancestry, nodes: list[Node]) -> Floats:
         """[1, heads, nodes, rows]: by distance for a node's ancestors and itself, else minus infinity."""
-        places, offsets = cache.visible_from(nodes)
-        visible = self._positions("decoder_positions", offsets)
-        bias: Floats = np.full((len(visible), len(nodes) * len(cache.rows)), -np.inf, np.float32)
+        places, offsets = ancestry.visible_from(nodes)
+        visible = self._biases("decoder_biases", offsets)
+        bias: Floats = np.full((len(visible), len(nodes) * ancestry.rows), -np.inf, np.float32)
         bias[:, places] = visible
-        return bias.reshape(1, -1, len(nodes), len(cache.rows))
+        return bias.reshape(1, -1, len(nodes), ancestry.rows)
 
-    def _embed(self, tokens: Sequence[int]) -> Floats:
-        rows: Floats = self._prepared.weights["embedding"].take(tokens, axis=0)
-        return rows
-
-    def _positions(self, table: str, offsets: NDArray[np.intp]) -> Floats:
+    def _biases(self, table: str, offsets: NDArray[np.intp]) -> Floats:
         """Each head's bias for keys at these offsets from their queries."""
         biases: Floats = self._prepared.weights[table]
         reach: int = biases.shape[1] // 2
         return biases.take(offsets + reach, axis=1, mode="clip")
+
+
+def _tokens_at(tokens: Sequence[int], places: Sequence[int]) -> dict[str, Any]:
+    return {"tokens": np.array(tokens, np.int64), "places": np.array(places, np.int64)}
 
 
 def _passes(groups: dict[Cache, list[Node]]) -> Iterator[dict[Cache, list[Node]]]:

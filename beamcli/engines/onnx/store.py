@@ -13,11 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from beamcli.engines.model import Conventions
+from beamcli.engines.families.conventions import Conventions
+from beamcli.engines.families.family import Habits
 from beamcli.engines.tokenizer import Definition
 
 # Raise this whenever the graphs or the files' layout change.
-GRAPH_VERSION = 5
+GRAPH_VERSION = 6
 # There is a decoder graph for each number of sources in a pass, up to this.
 MOST_SOURCES = 4
 
@@ -27,7 +28,7 @@ TOKENIZER = "tokenizer.bin"
 LAYOUT = "layout.json"
 
 # What transformers reads from a model's folder; a trainer's optimizer state and logs are not among them.
-_MODEL_FILES = ("*.json", "*.model", "*.safetensors", "pytorch_model*.bin")
+_MODEL_FILES = ("*.json", "*.model", "merges.txt", "*.safetensors", "pytorch_model*.bin")
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Prepared:
     weights: dict[str, NDArray[Any]]
     tokenizer: Definition
     conventions: Conventions
+    habits: Habits
 
 
 def cache_folder() -> Path:
@@ -131,4 +133,5 @@ def _read(entry: Path) -> Prepared:
         weights={name: np.ndarray(buffer=mapped, **place) for name, place in layout["weights"].items()},
         tokenizer=Definition(model=(entry / TOKENIZER).read_bytes(), **layout["tokenizer"]),
         conventions=Conventions(**layout["conventions"]),
+        habits=Habits(**layout["habits"]),
     )

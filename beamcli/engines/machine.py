@@ -1,10 +1,12 @@
-"""How many threads the process can really run at once."""
+"""How much arithmetic the process can really do at once."""
 
 import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+
+import numpy as np
 
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
@@ -14,6 +16,14 @@ def usable_cpus() -> int:
     """The CPUs that this process may run on, or fewer where a container's quota allows fewer."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min([allowed, *map(math.floor, quotas(_CGROUPS, _MEMBERSHIP))]))
+
+
+def register_floats() -> int:
+    """The narrowest strip that a matrix product is computed in: 16 floats with AVX-512, and otherwise 8."""
+    extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
+    usable = {*extensions.get("baseline", ()), *extensions.get("found", ())}
+    # NumPy has had both names for it.
+    return 16 if usable & {"AVX512F", "X86_V4"} else 8
 
 
 def quotas(root: Path, membership: Path) -> Iterator[float]:

@@ -1,4 +1,4 @@
-"""Runs any encoder-decoder model that transformers loads, on any device that torch has."""
+"""Runs any encoder-decoder. Each node is a row of a batch, with its own copy of the cache."""
 
 import copy
 import weakref
@@ -11,7 +11,6 @@ from torch import Tensor
 from torch.nn.functional import pad
 from transformers import DynamicCache, EncoderDecoderCache
 
-from beamcli.errors import ModelError, message_lines
 from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
@@ -41,22 +40,18 @@ class _Row(NamedTuple):
     place: int
 
 
-class TorchEngine:
+class EncoderDecoderEngine:
     name = "torch"
 
-    def __init__(self, network: Any, device: str) -> None:
-        try:
-            self._network = network.to(device)
-        except (RuntimeError, AssertionError, ImportError) as error:
-            reason = message_lines(error)[0]
-            raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
-        self._device = device
-        self.documents_at_once = 4 if device == "cpu" else 8
+    def __init__(self, network: Any) -> None:
+        self._network = network
+        self._device = network.device
+        self.documents_at_once = 4 if self._device.type == "cpu" else 8
 
     def free_rows(self, sources: int) -> int:
         return 1
 
-    def lanes(self) -> Sequence["TorchEngine"]:
+    def lanes(self) -> Sequence["EncoderDecoderEngine"]:
         return [self]
 
     @torch.inference_mode()

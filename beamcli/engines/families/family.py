@@ -1,0 +1,40 @@
+"""The families, and which of them a model belongs to."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True)
+class Habits:
+    """How a model writes."""
+
+    lower_case: bool = False  # a sentence's first word is in lower case, and a space precedes its full stop
+
+    def restyle(self, text: str) -> str:
+        """Roughly as the model would write it."""
+        return text.lower().replace(". ", " . ") if self.lower_case else text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    is_decoder_only: bool = False
+    habits: Habits = field(default_factory=Habits)
+    graphs: str | None = None  # the module that writes its arithmetic for the onnx engine
+
+
+def family_of(config: Any) -> Family | None:
+    """From transformers' config, which knows each type's defaults. None for a model that writes no text."""
+    import transformers
+
+    kind = type(config)
+    if not config.is_encoder_decoder:
+        # BERT and its kin are listed as causal too, though their checkpoints are not.
+        is_masked = kind in transformers.MODEL_FOR_MASKED_LM_MAPPING
+        is_causal = kind in transformers.MODEL_FOR_CAUSAL_LM_MAPPING and not is_masked
+        return Family(is_decoder_only=True) if is_causal else None
+    if config.model_type == "t5":
+        # The first T5s learnt to summarize from text in lower case. The gated ones, such as FLAN-T5, did not.
+        return Family(habits=Habits(lower_case=not config.is_gated_act), graphs="beamcli.engines.onnx.t5")
+    if config.model_type == "bart":
+        return Family(graphs="beamcli.engines.onnx.bart")
+    return Family() if kind in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING else None

@@ -1,0 +1,1 @@
+"""Whatever transformers loads, on any device that torch has."""
