@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from beamcli.engines.files import find_model
@@ -69,6 +70,8 @@ def _prepare(checkpoint: "Checkpoint", note: Callable[[str], None], *, must: boo
 
 def _load_onnx(prepared: Prepared, name: str, threads: int | None) -> Model:
     # The tokenizer takes about as long to load as ONNX Runtime does, and needs no interpreter meanwhile.
+    # Importing its library does, so that comes first.
+    import_module(prepared.tokenizer.library)
     with ThreadPoolExecutor(1) as background:
         tokenizer = background.submit(Tokenizer, prepared.tokenizer)
         from beamcli.engines.onnx.engine import OnnxEngine

@@ -19,7 +19,7 @@ def usable_cpus() -> int:
 
 
 def register_floats() -> int:
-    """The narrowest strip that a matrix product is computed in: 16 floats with AVX-512, and otherwise 8."""
+    """How many floats a vector register holds: 16 with AVX-512, and otherwise taken to be 8, as with AVX2."""
     extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
     usable = {*extensions.get("baseline", ()), *extensions.get("found", ())}
     # NumPy has had both names for it.

@@ -130,7 +130,7 @@ def edit_config():
 
 @pytest.fixture(scope="session")
 def assert_as_generate():
-    """Greedy search finds transformers' own tokens, and from its logits: a random model's tokens say little."""
+    """Greedy search finds transformers' tokens, from its logits: a random model's tokens say little."""
     import torch
     import transformers
 

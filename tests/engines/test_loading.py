@@ -58,11 +58,11 @@ def test_a_config_may_leave_is_encoder_decoder_to_its_type(
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="switches off an x86 extension")
-def test_without_avx512_a_pass_has_half_the_free_rows(summarizer):
+def test_without_avx512_sources_share_16_rows_a_pass(summarizer):
     program = "import beamcli; print(*map(beamcli.Summarizer().model.engine.free_rows, (1, 2, 4, 12)))"
     environment = os.environ | {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512F"}
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=environment)
-    assert done.stdout == "8 8 4 4\n"
+    assert done.stdout == "16 8 4 4\n"
 
 
 def test_a_device_that_is_not_there_is_named(tiny_bart):

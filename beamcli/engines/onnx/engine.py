@@ -1,5 +1,6 @@
 """Runs the prepared graphs."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -15,10 +16,19 @@ from beamcli.engines.onnx.store import MOST_SOURCES, Prepared
 from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
+_ROWS_WORTH_GUESSING = 16  # for one source; guesses beyond these are seldom right
 _MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
 # An idle thread waits this long for the next operator, then sleeps. The default starves a busy machine.
 _SPIN_MICROSECONDS = 200
 _MOST_LANES = 8  # about as many as one interpreter can keep busy
+
+
+@functools.cache
+def _share_memory() -> None:
+    """One arena for all sessions. With one each, every graph of every lane would keep its own peak."""
+    kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
 
 
 class _Session:
@@ -30,6 +40,8 @@ class _Session:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.intra_op.spin_duration_us", str(_SPIN_MICROSECONDS))
+        _share_memory()
+        options.add_session_config_entry("session.use_env_allocators", "1")
         self._session = onnxruntime.InferenceSession(prepared.graphs[name], options, ["CPUExecutionProvider"])
         names = [entry.name for entry in self._session.get_inputs()]
         self._weights = {name: prepared.weights[name] for name in names if name in prepared.weights}
@@ -52,11 +64,11 @@ class OnnxEngine:
         self._threads = threads
         self._sessions = {graph: _Session(prepared, graph, threads) for graph in ("encoder", "decoder1")}
         self._lanes: list[OnnxEngine] = []
-        self._register = register_floats()
+        # A product is computed two vector registers at a time, however few rows are in them.
+        self._strip = 2 * register_floats()
 
     def free_rows(self, sources: int) -> int:
-        # A pass costs by the vector register, however few rows are in it.
-        return self._register if sources == 1 else 2 * self._register // min(sources, MOST_SOURCES)
+        return min(_ROWS_WORTH_GUESSING, self._strip // min(sources, MOST_SOURCES))
 
     def lanes(self) -> Sequence["OnnxEngine"]:
         if not self._lanes:
