@@ -1,8 +1,7 @@
 """Finds a model's files: in a folder, in the Hugging Face cache, or failing that on the hub."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from beamcli.engines.layout import is_whole
@@ -36,14 +35,17 @@ def _cached(name: str) -> Path | None:
     from huggingface_hub.constants import HF_HUB_CACHE
 
     repository = Path(HF_HUB_CACHE, "models--" + name.replace("/", "--"))
-    snapshots: list[Path] = []
-    with suppress(OSError, ValueError):
-        snapshots.append(repository / "snapshots" / (repository / "refs" / "main").read_text("ascii").strip())
-    # Another program moves `main` when it fetches even one file of a newer commit. Ours is still good.
-    with suppress(OSError, ValueError):
-        snapshots += sorted(repository.glob("snapshots/*"), key=lambda folder: -folder.stat().st_mtime)
-    for folder in snapshots:
-        with suppress(OSError, ValueError, LookupError):
-            if is_whole(folder):
-                return folder
-    return None
+    try:
+        return next(filter(is_whole, _snapshots_of_main(repository)), None)
+    except (OSError, ValueError, LookupError):
+        return None
+
+
+def _snapshots_of_main(repository: Path) -> Iterator[Path]:
+    """The latest first. Another program moves `main` on by fetching even one file of a newer commit."""
+    refs, snapshots = repository / "refs", repository / "snapshots"
+    yield snapshots / (refs / "main").read_text("ascii").strip()
+    # What a branch or tag names may be quite another model.
+    named = {ref.read_text("ascii").strip() for ref in refs.rglob("*") if ref.is_file()}
+    earlier = [folder for folder in snapshots.iterdir() if folder.name not in named]
+    yield from sorted(earlier, key=lambda folder: folder.stat().st_mtime, reverse=True)

@@ -83,7 +83,6 @@ def _load_onnx(prepared: Prepared, name: str, threads: int | None) -> Model:
 def _load_torch(checkpoint: "Checkpoint", device: str, threads: int | None) -> Model:
     import torch
 
-    from beamcli.engines.offline import loading
     from beamcli.engines.pretrained import load_pretrained
     from beamcli.engines.torch.decoder_only import DecoderOnlyEngine
     from beamcli.engines.torch.encoder_decoder import EncoderDecoderEngine
@@ -96,6 +95,9 @@ def _load_torch(checkpoint: "Checkpoint", device: str, threads: int | None) -> M
     except (RuntimeError, AssertionError, ImportError) as error:
         reason = message_lines(error)[0]
         raise ModelError(f"cannot use --device {device} ({reason}); try --device cpu") from None
-    with loading(name):
-        engine = DecoderOnlyEngine(network) if family.is_decoder_only else EncoderDecoderEngine(network)
+    engine = (
+        DecoderOnlyEngine(network, family.reaches)
+        if family.is_decoder_only
+        else EncoderDecoderEngine(network)
+    )
     return Model(name, engine, Tokenizer(tokenizer), conventions, family.habits, family.is_decoder_only, ask)

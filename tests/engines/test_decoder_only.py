@@ -91,7 +91,8 @@ def test_a_broken_template_is_refused_in_one_line(save_tiny, tmp_path, template)
         Summarizer(save_tiny(tmp_path, "llama", chat_template=template, **LIKE_LLAMA))
 
 
-@pytest.mark.parametrize("model_type", ["bloom", "mamba"])
-def test_a_model_whose_cache_beams_cannot_share_is_refused(save_tiny, tmp_path, model_type):
+@pytest.mark.parametrize("model_type", ["bloom", "gpt_neo", "mamba", "jamba"])
+def test_a_model_whose_cache_beams_cannot_share_is_refused_by_its_config_alone(tmp_path, model_type):
+    transformers.AutoConfig.for_model(model_type).save_pretrained(tmp_path)
     with pytest.raises(ModelError, match="cannot share"):
-        Summarizer(save_tiny(tmp_path, model_type, **SIZES))
+        Summarizer(tmp_path)

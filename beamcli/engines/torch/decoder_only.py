@@ -1,19 +1,17 @@
 """Runs GPT-2, Llama and their like. A source's prompt and all its nodes are one sequence, under a mask."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from transformers import DynamicCache
-from transformers.cache_utils import get_layer_types_and_kwargs
 
 from beamcli.engines.ancestry import Ancestry, by_source
 from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
-_FREE_ROWS = 1
+_FREE_ROWS = 8  # on a CPU they cost under twice what one does
 _MOST_ROWS = 128  # a pass; its mask grows with their square
 
 
@@ -44,9 +42,9 @@ class DecoderOnlyEngine:
     name = "torch"
     documents_at_once = 1
 
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, reaches: Mapping[str, float]) -> None:
         self._network = network
-        self._reaches = _reaches(network)
+        self._reaches = reaches
 
     def free_rows(self, sources: int) -> int:
         return _FREE_ROWS
@@ -87,24 +85,14 @@ class DecoderOnlyEngine:
 
     def _masks(self, distances: torch.Tensor) -> Any:
         """What to add to the attention scores. Where layers differ in reach, a mask for each kind."""
-        masks = {
-            kind: torch.where((distances >= 0) & (distances < reach), 0.0, -torch.inf)[None, None].to(
-                self._network.device
-            )
-            for kind, reach in self._reaches.items()
-        }
+        distances = distances.to(self._network.device)
+        masks = {kind: _mask((distances >= 0) & (distances < reach)) for kind, reach in self._reaches.items()}
         return masks if len(masks) > 1 else masks.popitem()[1]
 
     def _batch(self, values: Sequence[int]) -> torch.Tensor:
         return torch.tensor([list(values)], device=self._network.device)
 
 
-def _reaches(network: Any) -> dict[str, float]:
-    """How far back each kind of layer attends."""
-    config = network.config.get_text_config(decoder=True)
-    kinds, _ = get_layer_types_and_kwargs(config)
-    known = {"full_attention": math.inf, "sliding_attention": getattr(config, "sliding_window", None)}
-    # Only a model on transformers' common attention code takes its positions and mask as it is given them.
-    if not network.is_backend_compatible() or not set(kinds) <= known.keys():
-        raise ValueError(f"beams cannot share a {config.model_type} model's cache; try a GPT-2 or Llama type")
-    return {kind: known[kind] or math.inf for kind in kinds}
+def _mask(visible: torch.Tensor) -> torch.Tensor | None:
+    # Given a mask, transformers copies the keys and values of heads that share them.
+    return None if visible.all() else torch.where(visible, 0.0, -torch.inf)[None, None]
