@@ -83,13 +83,13 @@ _MODEL = (
         default=options.DEFAULT_MODEL,
         metavar="NAME_OR_FOLDER",
         show_default=True,
-        help="An encoder-decoder model.",
+        help="An encoder-decoder or chat model.",
     ),
     click.option(
         "--engine",
         type=click.Choice(options.ENGINES),
         default="auto",
-        help="auto takes onnx for a T5 model on the CPU, and torch otherwise.",
+        help="auto takes onnx for T5 and BART on the CPU, and torch otherwise.",
     ),
     click.option(
         "--device", default="cpu", metavar="NAME", show_default=True, help="cpu, cuda, cuda:N or mps."

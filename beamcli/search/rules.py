@@ -64,3 +64,21 @@ class MinLength:
         if length < self.tokens and token in self.ends:
             return f"would end before {self.tokens} tokens"
         return None
+
+
+@dataclass(frozen=True)
+class Banned:
+    """The runs of tokens that a checkpoint forbids, as transformers' `bad_words_ids` does."""
+
+    runs: Sequence[tuple[int, ...]]
+    name = "checkpoint"
+
+    def start(self) -> tuple[int, ...]:
+        return ()
+
+    def advance(self, tail: tuple[int, ...], token: int) -> tuple[int, ...]:
+        return (*tail, token)[-max(map(len, self.runs)) :]
+
+    def strike(self, tail: tuple[int, ...], token: int) -> str | None:
+        written = (*tail, token)
+        return "is among its bad words" if any(written[-len(run) :] == run for run in self.runs) else None

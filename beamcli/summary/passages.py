@@ -10,7 +10,7 @@ from beamcli.errors import InputError
 from beamcli.options import MAX_STEPS, Options
 from beamcli.results import Span
 from beamcli.search.loop import Settings, Tokens
-from beamcli.search.rules import Guard, MinLength
+from beamcli.search.rules import Guard
 from beamcli.summary.choosing import Portion
 from beamcli.summary.exp import EXP
 from beamcli.summary.outline import Outline, Sentence
@@ -18,6 +18,7 @@ from beamcli.summary.paraphrase.endings import Length, WholeSentences
 from beamcli.summary.paraphrase.repeats import NoRepeat
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.menu import Demands, Menu
+from beamcli.summary.settings import search_settings
 from beamcli.summary.survey import Survey
 from beamcli.summary.vocabulary import OnlyText, vocabulary_of
 
@@ -65,10 +66,9 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
     least_worth = EXP["floor"] * sum(worth[own] for own in portion.draft)
     menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
-    settings = _settings(
-        options, model, [guard], options.max_length or guard.most_tokens(), every_result=options.n_best > 1
-    )
-    return Passage(_spans(sentences), _input(sentences, options, model), settings, sentences, guard)
+    source = _input(sentences, options, model)
+    settings = search_settings(options, model, source, [guard], options.max_length or guard.most_tokens())
+    return Passage(_spans(sentences), source, settings, sentences, guard)
 
 
 def paraphrasing(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:
@@ -77,7 +77,7 @@ def paraphrasing(portion: Portion, words: float, survey: Survey, options: Option
 
 def whole(outline: Outline, options: Options, model: Model) -> Passage | None:
     """The search that paraphrases all of a document, if one can read it and write the length wanted."""
-    limit = min(ONE_PASS_TOKENS, _pass_limit(model))
+    limit = min(ONE_PASS_TOKENS, _reading_limit(model))
     text, sentences = outline.document.text, outline.sentences
     if len(text) > limit * _MOST_CHARACTERS_A_PROSE_TOKEN or (options.words or 0) > _ONE_PASS_WORDS:
         return None
@@ -91,7 +91,7 @@ def unguarded(text: str, options: Options, model: Model) -> Passage:
     """The whole document in one pass, for --raw and for tasks other than a summary."""
     limit = _pass_limit(model)
     read = text[: limit * _MOST_CHARACTERS_A_TOKEN]
-    tokens = tuple(model.tokenizer.encode_input(with_prompt(options.prompt, read)))
+    tokens = model.input_for(options.prompt, read)
     if len(tokens) > limit or len(read) < len(text):
         remedy = (
             "drop --raw, or shorten it" if options.raw else "only summaries are made in parts, so split it"
@@ -107,12 +107,7 @@ def unguarded(text: str, options: Options, model: Model) -> Passage:
         steps = options.max_length or min(MAX_STEPS, max(steps, 2 * len(tokens)))
     if options.repeat_words:
         guards.append(NoRepeat(options.repeat_words, text, vocabulary_of(model.tokenizer)))
-    return Passage(((0, len(text)),), tokens, _settings(options, model, guards, steps))
-
-
-def with_prompt(prompt: str, text: str) -> str:
-    prompt = prompt.strip()
-    return f"{prompt.removesuffix(':')}:\n{text}" if prompt else text
+    return Passage(((0, len(text)),), tokens, search_settings(options, model, tokens, guards, steps))
 
 
 def _length_near(words: float) -> Length:
@@ -134,11 +129,9 @@ def _paraphrasing(sentences: Sequence[Sentence], length: Length, options: Option
     if options.repeat_words:
         guards.append(NoRepeat(options.repeat_words, text, vocabulary))
     steps = options.max_length or max(options.steps, _TOKENS_FOR_A_WORD * length.fewest)
+    source = _input(sentences, options, model)
     return Passage(
-        _spans(sentences),
-        _input(sentences, options, model),
-        _settings(options, model, guards, steps),
-        sentences,
+        _spans(sentences), source, search_settings(options, model, source, guards, steps), sentences
     )
 
 
@@ -147,12 +140,12 @@ def _shown(sentences: Sequence[Sentence], model: Model) -> str:
 
 
 def _tokens(sentences: Sequence[Sentence], options: Options, model: Model) -> Tokens:
-    return tuple(model.tokenizer.encode_input(with_prompt(options.prompt, _shown(sentences, model))))
+    return model.input_for(options.prompt, _shown(sentences, model))
 
 
 def _input(sentences: Sequence[Sentence], options: Options, model: Model) -> Tokens:
     """What overflows the model's window is left unread. It can be quoted all the same."""
-    limit = _pass_limit(model)
+    limit = _reading_limit(model)
     while len(tokens := _tokens(sentences, options, model)) > limit:
         if not sentences:
             raise InputError(f"leaves no room beside the prompt in {limit:,} tokens; shorten --prompt")
@@ -171,22 +164,10 @@ def _spans(sentences: Sequence[Sentence]) -> tuple[Span, ...]:
     return tuple(spans)
 
 
+def _reading_limit(model: Model) -> int:
+    """A decoder-only model's summary must fit in the same window."""
+    return _pass_limit(model) * 2 // 3 if model.is_decoder_only else _pass_limit(model)
+
+
 def _pass_limit(model: Model) -> int:
     return min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
-
-
-def _settings(
-    options: Options, model: Model, guards: Sequence[Guard[Any]], steps: int, *, every_result: bool = False
-) -> Settings:
-    ends = frozenset(model.conventions.ends)
-    return Settings(
-        width=options.width,
-        max_length=min(steps, model.conventions.window or steps),
-        ends=ends,
-        temperature=options.temperature,
-        decay=options.decay,
-        length_penalty=options.penalty,
-        forced=tuple(model.conventions.forced),
-        guards=(*guards, MinLength(options.min_length, ends)) if options.min_length else tuple(guards),
-        wanted=None if every_result else options.n_best,
-    )

@@ -46,6 +46,11 @@ class Vocabulary:
     def shown(self, text: str) -> str:
         return text.translate({ord(character): self.stand_in(character) for character in set(text)})
 
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a word is no name. A vocabulary has "police" whole, and "smith" only as "Smith"."""
+        lower, own = (self.tokenizer.encode(f" {form}") for form in (word.lower(), word))
+        return word.istitle() and (len(lower), lower) < (len(own), own) and len(lower) == 1
+
     def _text(self, token: int) -> str | None:
         """What a token writes. None for a control token, or for some of the bytes of a character."""
         if self.tokenizer.is_control(token):

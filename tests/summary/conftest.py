@@ -1,9 +1,9 @@
 import pytest
 
+from beamcli.documents import document_from_text
 from beamcli.engines.tokenizer import Definition, Tokenizer
-from beamcli.summary.words.excerpt import Excerpt
-from beamcli.summary.words.sentences import split_sentences
-from beamcli.summary.words.vocabulary import vocabulary_of
+from beamcli.summary.outline import Outline
+from beamcli.summary.vocabulary import vocabulary_of
 
 TOPICS = {
     "glacier": "ice moraine meltwater crevasse summit valley snowfall boulder",
@@ -38,11 +38,19 @@ def byte_vocabulary():
 
 
 @pytest.fixture(scope="session")
-def excerpt_of(vocabulary):
-    def make(text, vocabulary=vocabulary):
-        return Excerpt(text, split_sentences(text), vocabulary)
+def outline_of():
+    return lambda text: Outline(document_from_text(text))
 
-    return make
+
+@pytest.fixture(scope="session")
+def railway():
+    return (
+        "The mayor of Łódź, Małgorzata Wiśniewska, signed a rail agreement with the Hungarian city of "
+        "Győr on Monday.\n\nThe deal will bring a direct night train between Łódź and Győr by 2027. Tickets"
+        " will cost ₹40 for Indian students under a scheme backed by NASA and the maker of the iPhone.\n\n"
+        "Wiśniewska said the line would cut the journey from 14 hours to nine. Officials in Győr expect "
+        "120,000 passengers in the first year. The trains will be built by Škoda in Plzeň."
+    )
 
 
 @pytest.fixture(scope="session")

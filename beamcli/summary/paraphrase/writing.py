@@ -13,6 +13,8 @@ from beamcli.text.sentences import has_stop, split_sentences
 from beamcli.text.words import PLAIN_WORD, runs_of, terms_of
 
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
+_UNIT = re.compile(rf"{PLAIN_WORD.pattern}|\S")
+_QUOTATION_MARKS = "'\""  # the source's own have a direction, which the model's lack
 _SET_APART = re.compile(r"(?<= \.) ")  # a stop with a space before it ends a sentence, whatever follows
 
 
@@ -47,34 +49,46 @@ def _nearest(text: str, sources: Sequence[Sentence]) -> Sentence | None:
 
 
 class _Spellings:
-    """How the source writes each word that the model saw, or wrote, without its capitals and accents."""
+    """How the source writes each word and mark that the model saw, or wrote, in another form."""
 
     def __init__(self, sources: Sequence[Sentence], vocabulary: Vocabulary) -> None:
         self._forms: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         for source in sources:
-            words = PLAIN_WORD.findall(source.text)
-            keys = ["", *(vocabulary.shown(word).lower() for word in words), ""]
-            for at, word in enumerate(words):
+            units = _UNIT.findall(source.text)
+            keys = ["", *(vocabulary.shown(unit).lower() for unit in units), ""]
+            for at, unit in enumerate(units):
                 # A capital that may be owed to a word's place counts only where there is no other evidence.
                 is_placed = at == 0 or source.level > 0
-                if not (is_placed and keys[at + 1] in FUNCTION_WORDS):
-                    before, key, after = keys[at : at + 3]
-                    for context in ((key,), (key, "<", before), (key, ">", after)):
-                        self._forms[context][word] += 1 if is_placed else 100
+                if is_placed and keys[at + 1] in FUNCTION_WORDS:
+                    continue
+                if (
+                    is_placed
+                    and vocabulary.is_ordinary(unit)
+                    and not "".join(units[at + 1 : at + 2]).istitle()
+                ):
+                    unit = unit.lower()
+                for context in _contexts(keys, at):
+                    self._forms[context][unit] += 1 if is_placed else 100
 
     def restore(self, sentence: str) -> str:
-        keys = ["", *PLAIN_WORD.findall(sentence.lower()), ""]
+        keys = ["", *map(str.lower, _UNIT.findall(sentence)), ""]
+        first = next(at for at, key in enumerate(keys[1:]) if key.isalnum())
         places = iter(range(len(keys)))
 
         def spell(found: re.Match[str]) -> str:
             at = next(places)
-            before, key, after = keys[at : at + 3]
-            forms = sum(
-                (self._forms.get(own, Counter()) for own in ((key, "<", before), (key, ">", after))),
-                Counter(),
-            )
-            forms = forms or self._forms.get((key,), Counter())
-            word = "I" if key == "i" else forms.most_common(1)[0][0] if forms else found[0]
-            return word.capitalize() if at == 0 and word.islower() else word
+            alone, *beside = (self._forms.get(context, Counter()) for context in _contexts(keys, at))
+            forms = sum(beside, Counter[str]()) or alone
+            if found[0] in _QUOTATION_MARKS or not forms:
+                unit = "I" if found[0] == "i" else found[0]
+            else:
+                unit = forms.most_common(1)[0][0]
+            return unit.capitalize() if at == first and unit.islower() else unit
 
-        return PLAIN_WORD.sub(spell, sentence)
+        return _UNIT.sub(spell, sentence)
+
+
+def _contexts(keys: Sequence[str], at: int) -> tuple[tuple[str, ...], ...]:
+    """A unit alone, and with each of its neighbours. `keys` has a blank at either end."""
+    before, key, after = keys[at : at + 3]
+    return (key,), (key, "<", before), (key, ">", after)

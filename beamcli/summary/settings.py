@@ -1,0 +1,40 @@
+"""From the user's flags and the model's conventions to one search's settings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from beamcli.engines.model import Model
+from beamcli.errors import InputError
+from beamcli.options import Options
+from beamcli.search.loop import Settings, Tokens
+from beamcli.search.rules import Banned, Guard, MinLength
+
+
+def search_settings(
+    options: Options, model: Model, source: Tokens, guards: Sequence[Guard[Any]], steps: int
+) -> Settings:
+    """`guards` and `steps` are those of the mode."""
+    ends, room = frozenset(model.conventions.ends), model.room_after(source)
+    if room == 0:
+        raise InputError(
+            f"fills the whole window of {model.name}, which leaves it no room to write; shorten it"
+        )
+    is_quoting = options.mode == "quote"
+    guards = list(guards)
+    # A source's words are quoted even where the checkpoint would not choose them.
+    if model.conventions.banned and not is_quoting:
+        guards.append(Banned([tuple(tokens) for tokens in model.conventions.banned]))
+    if options.min_length:
+        guards.append(MinLength(options.min_length, ends))
+    return Settings(
+        width=options.width,
+        max_length=min(steps, room or steps),
+        ends=ends,
+        temperature=options.temperature,
+        decay=options.decay,
+        length_penalty=options.penalty,
+        forced=tuple(model.conventions.forced),
+        guards=tuple(guards),
+        # Beams that quote the same sentences in another order print the same, so spares are kept.
+        wanted=None if is_quoting and options.n_best > 1 else options.n_best,
+    )
