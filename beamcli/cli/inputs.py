@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from beamcli.cli.messages import note
 from beamcli.documents import Document, read_document
 from beamcli.errors import InputError
 from beamcli.results import Failure, Summary
@@ -29,7 +30,12 @@ def read_each(paths: Iterable[str], flags: Mapping[str, Any]) -> Iterator[Docume
 
 
 def _read(path: str, flags: Mapping[str, Any]) -> Document:
-    return read_document(path, format=flags["format"], encoding=flags["encoding"], raw=flags["raw"])
+    def progress(page: int, pages: int) -> None:
+        note(f"{display_name(path)}: reading scanned page {page} of {pages} by OCR")
+
+    return read_document(
+        path, format=flags["format"], encoding=flags["encoding"], raw=flags["raw"], progress=progress
+    )
 
 
 def named_or_stdin(paths: Sequence[str]) -> Sequence[str]:

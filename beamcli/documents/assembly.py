@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from beamcli.documents.document import Document, Heading, Turn
+from beamcli.documents.contents import without_contents
+from beamcli.documents.document import Document, Heading, Origin, Turn, count_letters
 from beamcli.documents.headings import own_title
 from beamcli.documents.prose import BULLETS, Block, Content, is_closed, single_spaced
 from beamcli.documents.wrapping import BREAK, mend_broken_words
@@ -14,8 +16,10 @@ _GAP = "\n\n"
 
 
 def assemble(id: str, content: Content) -> Document:
-    blocks = list(_tidied(content.blocks))
-    title = content.title or own_title(blocks)
+    blocks = without_contents(content.blocks)
+    origin = content.origin and _with_gaps(content.origin, blocks)
+    blocks = list(_tidied(blocks))
+    title = own_title(blocks) if content.title is None else content.title
     # Each block is closed so that it cannot run into the next.
     lines = [block.text if is_closed(block.text) else block.text.rstrip(", ") + "." for block in blocks[:-1]]
     lines += [block.text for block in blocks[-1:]]
@@ -23,7 +27,20 @@ def assemble(id: str, content: Content) -> Document:
     del lines
     headings, turns = _structure(text, blocks)
     title = title and single_spaced(title.replace(BREAK, "-"))
-    return Document(id, text, content.origin, title or None, headings, turns, content.warnings)
+    return Document(id, text, origin, title or None, headings, turns, content.warnings)
+
+
+def _with_gaps(origin: Origin, blocks: list[Block]) -> Origin:
+    if not any(block.left_out for block in blocks):
+        return origin
+    gaps = []
+    kept = left_out = 0
+    for block in blocks:
+        if block.left_out:
+            left_out += block.left_out
+            gaps.append((kept, left_out))
+        kept += count_letters(block.text)
+    return replace(origin, gaps=tuple(gaps))
 
 
 def _tidied(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -50,7 +67,7 @@ def _structure(text: str, blocks: list[Block]) -> tuple[tuple[Heading, ...], tup
         elif block.level:
             headings.append(Heading(start, end, block.level))
             in_turn = False
-        elif in_turn:
+        elif in_turn := in_turn and not block.ends_turn:
             turns[-1] = turns[-1]._replace(end=end)
         start = end + len(_GAP)
     return tuple(headings), tuple(turns)

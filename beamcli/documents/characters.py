@@ -1,11 +1,13 @@
 """From bytes to characters that are safe to print and spelled one way."""
 
+import codecs
 import re
 import unicodedata
 
+from beamcli.documents.encoding import encoding_of
+from beamcli.documents.symbol_font import without_private_symbols
 from beamcli.errors import InputError, OptionError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_TEXT = "is a binary file, not text; if it is text in an unusual encoding, name that with --encoding"
 _SAMPLE = 65536
 
@@ -43,22 +45,19 @@ def check_encoding(encoding: str) -> None:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Return the text in `data`, or raise InputError if it is not text."""
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        # With next to no sample to judge by, the library goes by the byte-order mark and by what decodes.
-        # Its statistics take some short UTF-8 texts for Windows-1252, and that for other code pages.
-        match = from_bytes(
-            data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        ).best()
-        if match is None:
-            raise InputError(_NOT_TEXT)
-        text = str(match)
-    else:
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            raise InputError(f"is not valid {encoding}; name another --encoding, or leave it out") from None
+    name = encoding or encoding_of(data).name
+    if name is None:
+        raise InputError(_NOT_TEXT)
+    try:
+        # Told that more may follow, a decoder holds back a character that the end of the file cuts in two.
+        text = codecs.getincrementaldecoder(name)().decode(data)
+    except UnicodeError as error:
+        at = getattr(error, "start", 0) + len(data) - len(getattr(error, "object", data))
+        line = data.count(b"\n", 0, at) + 1
+        raise InputError(
+            f"is not valid {name}: line {line} has the stray byte 0x{data[at]:02X}; "
+            "mend that, or name the right --encoding"
+        ) from None
     sample = text[:_SAMPLE]
     if len(_NEVER_IN_TEXT.findall(sample)) > 1 + len(sample) // 50:
         raise InputError(_NOT_TEXT)
@@ -81,7 +80,7 @@ def normalize(text: str) -> str:
     text = sanitize(text)
     if text.isascii():
         return text
-    text = _SOFT_HYPHEN_AT_LINE_END.sub("\\1\n", text)
+    text = without_private_symbols(_SOFT_HYPHEN_AT_LINE_END.sub("\\1\n", text))
     for typeset, plain in _PLAIN_FORMS.items():
         text = text.replace(typeset, plain)
     return _STRETCH.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)

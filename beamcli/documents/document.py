@@ -22,8 +22,10 @@ class Origin:
 
     unit: str
     words: str
-    # The page that each line of `words` is from. Without them, its lines are the file's own.
+    # The page or line that each line of `words` is from. Without them, its lines are the file's own.
     numbers: tuple[int, ...] = ()
+    # Where letters of `words` are not in the text: how many it has before, and how many it lacks so far.
+    gaps: tuple[tuple[int, int], ...] = ()
 
 
 class Heading(NamedTuple):
@@ -60,7 +62,9 @@ class Document:
         if self.origin is None:
             return "line", self.text.count("\n", 0, offset) + 1
         stretch = offset // _STRIDE
-        letter = self._letters_before_stretch[stretch] + _count_letters(self.text[stretch * _STRIDE : offset])
+        letter = self._letters_before_stretch[stretch] + count_letters(self.text[stretch * _STRIDE : offset])
+        if gap := bisect_right(self.origin.gaps, letter, key=lambda gap: gap[0]):
+            letter += self.origin.gaps[gap - 1][1]
         totals = self._letters_through_place
         index = bisect_right(totals, min(letter, totals[-1] - 1))
         return self.origin.unit, self.origin.numbers[index] if self.origin.numbers else index + 1
@@ -68,13 +72,13 @@ class Document:
     @cached_property
     def _letters_before_stretch(self) -> list[int]:
         stretches = (self.text[start : start + _STRIDE] for start in range(0, len(self.text), _STRIDE))
-        return list(accumulate(map(_count_letters, stretches), initial=0))
+        return list(accumulate(map(count_letters, stretches), initial=0))
 
     @cached_property
     def _letters_through_place(self) -> list[int]:
         assert self.origin is not None
-        return list(accumulate(map(_count_letters, self.origin.words.split("\n"))))
+        return list(accumulate(map(count_letters, self.origin.words.split("\n"))))
 
 
-def _count_letters(text: str) -> int:
+def count_letters(text: str) -> int:
     return len(_NOT_A_LETTER.sub("", text))

@@ -63,7 +63,12 @@ def own_title(blocks: list[Block]) -> str | None:
         if len(block.text) < 2 * _LONGEST and (subject := _SUBJECT.match(block.text)):
             return without_reply_prefixes(subject[1])
     first = next((block for block in blocks[:2] if block.level), None)
-    if first is None or _NUMBER.match(first.text) or _SECTION_NAME.match(first.text):
+    if (
+        first is None
+        or first.text.endswith(":")
+        or _NUMBER.match(first.text)
+        or _SECTION_NAME.match(first.text)
+    ):
         return None
     opens = first is blocks[0] or (first.level == 1 and not is_closed(blocks[0].text))
     outermost = min(block.level for block in blocks if block.level)

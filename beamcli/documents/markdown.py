@@ -1,31 +1,38 @@
 """Markdown: the prose, without front matter, badges, code blocks or link targets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
-from beamcli.documents.markup import html_blocks
+from beamcli.documents.headings import own_title
+from beamcli.documents.markdown_inline import inline_text
 from beamcli.documents.prose import CELL_SEPARATOR, Block, Content
-from beamcli.documents.speakers import with_speakers
+from beamcli.documents.speakers import label_of, with_speakers
+from beamcli.documents.text import preformatted_prose
+from beamcli.documents.web.markup import parse_html
 from beamcli.documents.wrapping import join_lines
+from beamcli.errors import InputError
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(?:\1|\.\.\.) *(?=\n|\Z)", re.DOTALL)
+_TITLE = re.compile(r"^title *[:=] *[\"']?(\w.*)", re.MULTILINE)
 _FOOTNOTE_TEXT = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*", re.MULTILINE)
-# Footnote references, task boxes, alert labels and heading anchors, which CommonMark leaves as text.
-_EXTENSION_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Z]+\]|\{#[\w-]{1,80}\}$")
-# The inline parser slows down on a paragraph of megabytes, so it gets one stretch at a time.
-_STRETCH = re.compile(r".{1,20000}\S{0,200}", re.DOTALL)
-_BOLD_HEADING = re.compile(r"^(\*\*[^*\n]{0,60}\w\*\*) *\n(?=[A-Z])")
-_INLINE_MARKUP = re.compile(r"[\\`*_~\[<&{]")
+_UNDER_TABLE_HEAD = re.compile(r"^(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
+_CELL = re.compile(r"(?:\[\[[^\[\]]{1,200}\]\]|\\.|[^|])++")
+_PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext")
+# A list takes two of the parser's levels. It recurses, and past its limit drops the rest of the file.
+_DEEPEST_NESTING = 100
 
 
 def read(markdown: str) -> Content:
     markdown = _FOOTNOTE_TEXT.sub("", normalize(markdown))
+    title = None
     if front := _FRONT_MATTER.match(markdown):
+        title = _TITLE.search(front[0])
         markdown = "\n" * front[0].count("\n") + markdown[front.end() :]
     lines = [""] * (markdown.count("\n") + 1)
     blocks = []
@@ -34,57 +41,82 @@ def read(markdown: str) -> Content:
         block_lines = [line.strip() for line in normalize(block.text).split("\n")]
         for number, line in enumerate(block_lines, first_line):
             lines[min(number, len(lines) - 1)] += line
-        blocks.append(block._replace(text=join_lines(filter(None, block_lines))))
-    return Content(with_speakers(blocks), Origin("line", "\n".join(lines)))
+        blocks += [block._replace(text=text) for text in _split_at_labels(block_lines)]
+    origin = Origin("line", "\n".join(lines))
+    del lines
+    return Content(with_speakers(blocks), origin, title[1].rstrip("\"' ") if title else own_title(blocks))
+
+
+def _split_at_labels(lines: list[str]) -> Iterator[str]:
+    """Markdown runs lines together, even those of two speakers."""
+    start = 0
+    if len(lines) > 1 and label_of(lines[0]):
+        for index, line in enumerate(lines):
+            if index and label_of(line):
+                yield join_lines(filter(None, lines[start:index]))
+                start = index
+    yield join_lines(filter(None, lines[start:]))
+
+
+class _Drain(list[Token]):
+    """Hands each token on once the parser has filled it in. Kept together they would dwarf the file."""
+
+    def __init__(self, take: Callable[[Token], None]) -> None:
+        self._take = take
+
+    def append(self, token: Token) -> None:
+        self.flush()
+        super().append(token)
+
+    def flush(self) -> None:
+        if self:
+            self._take(self.pop())
+
+
+def _leaves(markdown: str, references: dict[str, Any]) -> list[tuple[int, str, Block]]:
+    """The first line, token type and source of each block that holds text."""
+    leaves: list[tuple[int, str, Block]] = []
+    level = lists = 0
+
+    def take(token: Token) -> None:
+        nonlocal level, lists
+        if token.level >= 2 * _DEEPEST_NESTING:
+            raise InputError(
+                f"nests lists or quotations more than {_DEEPEST_NESTING} deep; pass --format text"
+            )
+        if token.type.startswith("heading"):
+            level = int(token.tag[1]) if token.nesting > 0 else 0
+        elif token.type.startswith("list_item"):
+            lists += token.nesting
+        elif token.content and token.map and (token.type != "fence" or token.info.strip() in _PLAIN_FENCES):
+            first_line = token.map[0] + (token.type == "fence")
+            leaves.append((first_line, token.type, Block(token.content, level, lists > 0)))
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * _DEEPEST_NESTING + 2})
+    tokens = _Drain(take)
+    parser.block.parse(markdown, parser, references, tokens)
+    tokens.flush()
+    return leaves[::-1]
 
 
 def _blocks(markdown: str) -> Iterator[tuple[int, Block]]:
-    """Yield each block's text with the index of its first line."""
-    # Inline markup is parsed a block at a time: all of its tokens at once would dwarf the file.
-    block_parser = MarkdownIt("commonmark").enable("table").disable("inline")
-    inline_parser = MarkdownIt("commonmark").enable("strikethrough")
+    """Yield each block with the index of its first line."""
     references: dict[str, Any] = {}
-    row: list[str] | None = None
-    line = level = 0
-    for token in block_parser.parse(markdown, references):
-        line = token.map[0] if token.map else line
-        if token.type == "html_block":
-            yield from (
-                (line, block._replace(text=" ".join(block.text.split())))
-                for block in html_blocks(token.content)
-            )
-        elif token.type in ("heading_open", "heading_close"):
-            level = int(token.tag[1]) if token.nesting > 0 else 0
-        elif token.type == "tr_open":
-            row = []
-        elif token.type == "tr_close":
-            yield line, Block(CELL_SEPARATOR.join(filter(None, row or [])), is_item=True)
-            row = None
-        elif token.type == "inline":
-            words = "".join(
-                _words(inline_parser, part, references) for part in _STRETCH.findall(token.content)
-            )
-            if row is None:
-                yield line, Block(words, level)
-            else:
-                row.append(words)
-
-
-def _words(parser: MarkdownIt, inline: str, references: dict[str, Any]) -> str:
-    if not _INLINE_MARKUP.search(inline):
-        return inline
-    inline = _BOLD_HEADING.sub(r"\1.\n", inline)
-    pieces = []
-    is_struck = False
-    for token in parser.parseInline(inline, references)[0].children or []:
-        if token.type in ("s_open", "s_close"):
-            is_struck = token.type == "s_open"
-        elif token.type in ("softbreak", "hardbreak"):
-            pieces.append("\n")
-        elif token.type == "html_inline" and token.content.lower().startswith("<br"):
-            pieces.append(" ")
-        elif token.type == "code_inline" and not is_struck:
-            pieces.append(token.content)
-        elif token.type == "text" and not is_struck and token.content:
-            pieces.append(_EXTENSION_MARK.sub("", token.content))
-    return "".join(pieces)
+    leaves = _leaves(markdown, references)
+    while leaves:
+        line, kind, block = leaves.pop()
+        if kind == "html_block":
+            yield from ((line, each) for each in parse_html(block.text).blocks)
+        elif kind != "inline":
+            yield from ((line, each) for each in preformatted_prose(block.text))
+        elif "|" in block.text and (rule := _UNDER_TABLE_HEAD.search(block.text)):
+            # The parser's own table rule makes three tokens a cell, and drops cells beyond the head's.
+            head = max(0, block.text.count("\n", 0, rule.start()) - 1)
+            rows = block.text.split("\n")
+            yield line, Block(inline_text("\n".join(rows[:head]), references))
+            for number, row in enumerate(rows[head:], line + head):
+                cells = filter(None, map(str.strip, _CELL.findall(row)))
+                text = CELL_SEPARATOR.join(cells).replace("\\|", "|")
+                yield number, Block(inline_text(text, references).strip("; "), is_item=True)
+        else:
+            yield line, block._replace(text=inline_text(block.text, references))

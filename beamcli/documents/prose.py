@@ -1,16 +1,14 @@
 """The shape of clean text: one closed block (paragraph, heading or list item) a line."""
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from beamcli.documents.document import Origin
 
 CELL_SEPARATOR = "; "
-BULLETS = "•◦▪▫■□●○‣⁃·➢►✓\uf0a7\uf0b7"
+BULLETS = "•◦▪▫■□●○‣⁃·➢►✓"
 _CLOSERS = "\"'’”»)]}*_ "
 _STOPS = tuple(".!?…:;。！？")
-_LONGEST_LABEL = 60
 _TRAILING_CITATIONS = re.compile(r"(?:\[[\w ,–-]{1,20}\]){1,9}$")
 
 
@@ -23,6 +21,8 @@ class Block(NamedTuple):
     # The name with which `text` opens, in a label that ends at the next ": ". The turn lasts until
     # the next speaker or heading.
     speaker: str = ""
+    ends_turn: bool = False  # someone else speaks, who is not named
+    left_out: int = 0  # how many of the origin's letters before this block are not in the text
 
 
 class Content(NamedTuple):
@@ -30,7 +30,7 @@ class Content(NamedTuple):
 
     blocks: list[Block]
     origin: Origin | None = None
-    title: str | None = None
+    title: str | None = None  # None leaves it to the opening heading, and "" says that there is none
     warnings: tuple[str, ...] = ()
     is_typeset: bool = False  # whether a hyphen at a line's end is likely the typesetter's
 
@@ -42,16 +42,9 @@ def is_closed(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith(_STOPS)
 
 
-def split_at_labels(lines: Iterable[str]) -> Iterator[str]:
-    """Join the lines of a paragraph with forced breaks, but for short ones that act as headings."""
-    block: list[str] = []
-    for line in filter(None, map(str.strip, lines)):
-        is_label = len(block) == 1 and len(block[0]) < _LONGEST_LABEL and not block[0].endswith(",")
-        if is_label and not line[0].islower():
-            yield block.pop()
-        block.append(line)
-    if block:
-        yield " ".join(block)
+def is_sentence(text: str) -> bool:
+    """As opposed to a label or a name, which may be closed too."""
+    return is_closed(text) and text.count(" ") > 1 and not text.endswith(":")
 
 
 def single_spaced(text: str) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
+from beamcli.documents.document import count_letters
 from beamcli.documents.prose import Block, is_closed
 
 _CAPITAL = r"[^\W\d_a-zß-ÿ]"
@@ -23,7 +24,7 @@ _CAPTIONS = frozenset(
     week page option total price cause reason impact goal myth fact claim verdict ingredients method
     """.split()  # noqa: SIM905
 )
-_SPEECH = re.compile(
+SPEECH = re.compile(
     r"\?|\b(?:I|[Ww]e|[Mm]y|me|[Oo]ur|[Yy]ou|[Yy]es|[Yy]eah|[Oo]kay|[Tt]hanks?|[Ll]et['’]s|[Aa]greed"
     r"|[Jj]e|[Nn]ous|[Vv]ous|[Ii]ch|[Ww]ir|[Yy]o)\b"
 )
@@ -49,30 +50,33 @@ def speakers_in(lines: Iterable[str]) -> frozenset[str]:
         total += 1
         if name := label_of(line):
             names.append(name)
-            spoken += bool(_SPEECH.search(line, len(name), _SAMPLE))
+            spoken += bool(SPEECH.search(line, len(name), _SAMPLE))
             sentences += is_closed(line) and not line.endswith(":")
     if len(set(names)) < 2:
         return frozenset()
     is_dense = 2 * len(names) > total
-    if _take_turns(names):
+    if take_turns(names):
         is_talk = 4 * spoken >= len(names) or (is_dense and sentences > 0.8 * len(names))
     else:
         is_talk = is_dense and 2 * spoken >= len(names)
     return frozenset(names if is_talk else ())
 
 
-def with_speakers(blocks: list[Block], names: frozenset[str] | None = None) -> list[Block]:
-    """Mark the blocks that open a turn."""
-    if names is None:
-        names = speakers_in(block.text for block in blocks if not block.level)
+def with_speakers(blocks: list[Block]) -> list[Block]:
+    """Mark the blocks that open a turn, and put a speaker who has a block alone before their words."""
+    texts = [block.text for block in blocks]
+    names = label_speaker_lines(texts) or speakers_in(block.text for block in blocks if not block.level)
     if not names:
         return blocks
-    return [
-        Block(block.text, speaker=name)
-        if not block.level and (name := label_of(block.text)) in names
-        else block
-        for block in blocks
-    ]
+    joined: list[Block] = []
+    for block, text in zip(blocks, texts, strict=True):
+        if joined and joined[-1].speaker and joined[-1].text.endswith(":") and label_of(text) not in names:
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} {text}")
+        elif (name := label_of(text)) in names:
+            joined.append(Block(text, speaker=name, left_out=count_letters(block.text) - count_letters(text)))
+        else:
+            joined.append(block)
+    return joined
 
 
 def label_speaker_lines(lines: list[str]) -> frozenset[str]:
@@ -86,13 +90,13 @@ def label_speaker_lines(lines: list[str]) -> frozenset[str]:
         if own and (is_caption(own[1]) or (line.endswith(".") and not own[3])):
             own = None
         if above and not own:
-            found.append((*above, bool(_SPEECH.search(line, 0, _SAMPLE))))
+            found.append((*above, bool(SPEECH.search(line, 0, _SAMPLE))))
         above = (index, own) if own else None
     counts = Counter(own[1] for _, own, _ in found)
     regulars = [(own[1], is_speech) for _, own, is_speech in found if counts[own[1]] > 1]
     is_talk = any(own[3] for _, own, _ in found) or (
         len({name for name, _ in regulars}) > 1
-        and _take_turns([own[1] for _, own, _ in found])
+        and take_turns([own[1] for _, own, _ in found])
         and sum(is_speech for _, is_speech in regulars) > 0.6 * len(regulars)
     )
     names = set()
@@ -104,7 +108,7 @@ def label_speaker_lines(lines: list[str]) -> frozenset[str]:
     return frozenset(names)
 
 
-def _take_turns(names: list[str]) -> bool:
+def take_turns(names: list[str]) -> bool:
     """Whether those who speak again after someone else hold much of the floor."""
     turns = Counter(name for name, _ in groupby(names))
     return 2 * sum(count for count in turns.values() if count > 1) >= turns.total() > 0

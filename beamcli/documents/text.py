@@ -9,7 +9,8 @@ from beamcli.documents.document import Origin
 from beamcli.documents.gutenberg import without_gutenberg_licence
 from beamcli.documents.headings import with_headings
 from beamcli.documents.prose import BULLETS, Block, Content, is_closed
-from beamcli.documents.speakers import label_of, label_speaker_lines, speakers_in, with_speakers
+from beamcli.documents.speakers import label_of, label_speaker_lines, speakers_in
+from beamcli.documents.transcripts import is_transcript, read_transcript
 from beamcli.documents.wrapping import join_lines
 
 _RULE = re.compile(r"(?:[-=*_~#+] *){3,}+$")
@@ -28,6 +29,11 @@ _RECORD = re.compile(
 _LINKING_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "or", "the", "to", "with"}
 )
+_PLAIN_WORD = re.compile(
+    r"""["“‘'(]?(?:[^\W\d_]+(?:['’-][^\W\d_]+)*|[$£€]?\d[\d.,]*%?)["”’')]?[.,;:!?]?["”’')]?|[-–—*>•]+|[-=*_]{3,}"""
+)
+_SENTENCE_END = re.compile(r"\w \w[\w'’-]*[.!?][\"”’)]?(?:\s|$)|[。！？]")
+_PROSE_WORDS = 0.9
 _WIDTH_SAMPLE = 200_000
 _WRAP_WIDTHS = range(15, 201)
 # How much of the width a line and the next word must fill to count as wrapped. Text pasted from a page
@@ -40,11 +46,29 @@ _UNDERLINE_SLACK = 30
 
 
 def read(text: str) -> Content:
-    lines = without_gutenberg_licence(normalize(text)).split("\n")
-    speakers = label_speaker_lines(lines) or speakers_in(map(str.strip, lines))
-    text = "\n".join(lines)
-    blocks = list(_blocks(lines, _wrap_width(text), speakers))
-    return Content(with_headings(with_speakers(blocks, speakers)), Origin("line", text))
+    text = without_gutenberg_licence(normalize(text))
+    lines = text.split("\n")
+    if is_transcript(text):
+        return read_transcript(lines)
+    if speakers := label_speaker_lines(lines):
+        text = "\n".join(lines)
+    blocks = list(_blocks(lines, _wrap_width(text), speakers or speakers_in(map(str.strip, lines))))
+    del lines
+    return Content(with_headings(blocks), Origin("line", text))
+
+
+def paragraphs(text: str) -> list[Block]:
+    """The blocks of normalized text that stands inside another format."""
+    return list(_blocks(text.split("\n"), _wrap_width(text), frozenset()))
+
+
+def preformatted_prose(text: str) -> list[Block]:
+    """The blocks of fixed-width text if it is sentences, and none if it is code or a program's output."""
+    sample = text[:_WIDTH_SAMPLE]
+    tokens = sample.split()
+    words = sum(1 for token in tokens if _PLAIN_WORD.fullmatch(token))
+    is_prose = words > _PROSE_WORDS * len(tokens) and _SENTENCE_END.search(sample)
+    return paragraphs(normalize(text)) if is_prose else []
 
 
 def _wrap_width(text: str) -> int | None:
@@ -78,7 +102,7 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
                 yield (
                     Block(block[0], 1 if words[0] == "=" else 2)
                     if underlines and _may_be_title(block[0])
-                    else _block(block)
+                    else _block(block, speakers)
                 )
             block = []
             continue
@@ -95,16 +119,18 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
                 _continues_over_blank(block, words) if after_blank else _continues(block, above, line, width)
             )
         if not continues:
-            yield _block(block)
+            yield _block(block, speakers)
             block = []
         block.append(words)
         above, after_blank = line.rstrip(), False
     if block:
-        yield _block(block)
+        yield _block(block, speakers)
 
 
-def _block(lines: list[str]) -> Block:
+def _block(lines: list[str], speakers: frozenset[str]) -> Block:
     text = join_lines(lines)
+    if speakers and (name := label_of(text)) in speakers:
+        return Block(text, speaker=name)
     if len(lines) == 1 and (hashes := _HASHES.match(text)) and _may_be_title(text):
         return Block(text, len(hashes[1]))
     return Block(text, is_item=bool(_BULLET.match(text) or _RECORD.match(text)))

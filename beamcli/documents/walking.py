@@ -4,15 +4,17 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from beamcli.documents.sources import is_url
+
 
 def find_documents(paths: Iterable[str]) -> Iterator[str]:
-    """Yield files as given, and the files under each folder in the order of their names.
+    """Yield files and web addresses as given, and the files under each folder in the order of their names.
 
     A named folder with nothing to read, or any folder that cannot be listed, is yielded itself,
     so that reading it reports the cause.
     """
     for path in paths:
-        if path == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
+        if path == "-" or is_url(path) or not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
             yield path
             continue
         found = _walk(path)

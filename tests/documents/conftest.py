@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from beamcli.documents import read_document
+from beamcli.documents import ocr, read_document
 from beamcli.errors import InputError
 
 
@@ -36,6 +36,19 @@ def refusal(read):
         return str(raised.value)
 
     return message
+
+
+@pytest.fixture
+def without_ocr(monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+
+
+@pytest.fixture
+def turns():
+    """Each turn's speaker and words."""
+    return lambda document: [
+        (document.text[slice(*turn.speaker)], document.text[turn.start : turn.end]) for turn in document.turns
+    ]
 
 
 @pytest.fixture

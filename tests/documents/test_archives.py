@@ -91,7 +91,7 @@ def test_entities_cannot_multiply_the_text(refusal, docx):
 
 @pytest.mark.parametrize(
     ("member", "cause"),
-    [("xl/workbook.xml", "spreadsheet"), ("ppt/slides/1.xml", "presentation"), ("notes.txt", "unpack it")],
+    [("xl/workbook.xml", "spreadsheet"), ("ppt/slides/1.xml", "pptx"), ("notes.txt", "unpack it")],
 )
 def test_other_archives_are_named_for_what_they_are(refusal, zipped, member, cause):
     assert cause in refusal(zipped({member: "x"}))

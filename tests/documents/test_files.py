@@ -25,7 +25,11 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs named pipes an
         (b"\x89PNG\r\n\x1a\n", "a.txt", "OCR"),
         (b"\x1f\x8b\x08", "a.txt.gz", "unpack"),
         (b"\xd0\xcf\x11\xe0", "a.docx", "password"),
-        (b"{\\rtf1 Tides}", "piped", "does not read"),
+        (b"{\\rtf1 {Tides", "piped", "cut short"),
+        (b"\xd0\xcf\x11\xe0" + "__substg1.0_0037".encode("utf-16-le"), "piped", "Outlook"),
+        (b"\xd0\xcf\x11\xe0" + "PowerPoint Document".encode("utf-16-le"), "a.pptx", "PowerPoint 97"),
+        (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), "a.doc", "cannot be read as .doc"),
+        (b"a\n" * 2_000_001, "a.txt", "2,000,000 lines"),
         (b"port,range\n", "A.CSV", "CSV"),
         (b'port,range\nLeith,5\n"Oban, west",4\n', "piped", "CSV"),
         (b"port;range\nLeith;5\nOban;4\nWick;3\n", "piped", "CSV"),
@@ -90,7 +94,8 @@ def test_named_pipe_is_read(tmp_path):
 def test_plain_stdin_in_a_c_locale_loads_no_format_library():
     program = (
         "import sys; from beamcli.documents import read_document; print(ascii(read_document('-').text));"
-        "print({'lxml', 'markdown_it', 'pypdfium2', 'trafilatura'} & set(sys.modules))"
+        "print({'anydoc', 'chardet', 'email', 'http', 'lxml', 'markdown_it', 'office_oxide', 'pypdfium2',"
+        "'rapidocr', 'trafilatura'} & set(sys.modules))"
     )
     environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     output = subprocess.check_output([sys.executable, "-c", program], input="café".encode(), env=environment)

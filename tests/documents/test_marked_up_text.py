@@ -136,7 +136,7 @@ def test_srt_gives_running_prose(read, name):
 
 
 def test_scrolling_captions_are_not_doubled(read):
-    assert read(VTT).text == "The tide turns at noon."
+    assert read(VTT).text == "Ann: The tide turns at noon."
 
 
 def test_format_overrides_the_suffix_and_the_content(read, refusal):
@@ -151,3 +151,44 @@ def test_format_overrides_the_suffix_and_the_content(read, refusal):
 )
 def test_heading_made_with_a_line_break_is_closed(read, name, content):
     assert read(content, name).text.split() == ["Tides.", "The", "sea", "rose."]
+
+
+@pytest.mark.parametrize("name", ["photo-gallery", "relatedStories", "teaser_list"])
+def test_other_stories_inside_an_article_are_left_out(blocks, name):
+    others = f'<div class="{name}"><p>A bakery opened in the north.</p><p>A bank closed its doors.</p></div>'
+    assert blocks(PAGE.replace("<h2>", f"{others}<h2>")) == blocks(PAGE)
+
+
+def test_article_in_a_wrapper_with_such_a_name_is_read(blocks):
+    assert blocks(PAGE.replace("<article>", '<article class="gallery comments">')) == blocks(PAGE)
+
+
+@pytest.mark.parametrize("tag", ["<font>", "<div>", "<b><span>"])
+def test_unclosed_tags_lose_nothing(read, tag):
+    assert read(f"<html><body>{f'{tag}The ferry left.<br>' * 3000}It sank.").text.count(".") == 3001
+
+
+def test_nesting_past_the_limit_is_refused(refusal):
+    assert "100 deep" in refusal("> " * 300 + "Deep.\n\nLost.", "a.md")
+    assert "100,000 deep" in refusal("<div>" * 100_001, "a.html")
+
+
+@pytest.mark.parametrize(
+    ("name", "wrapper"), [("a.html", "<p>Notes.</p><pre>@</pre>"), ("a.md", "Notes.\n```\n@\n```")]
+)
+def test_preformatted_prose_is_read_and_code_is_not(blocks, name, wrapper):
+    assert blocks(wrapper.replace("@", STORY[0].replace(" because ", " because\n")), name) == [
+        "Notes.",
+        STORY[0],
+    ]
+    assert blocks(wrapper.replace("@", "x = f(y)  # Add it up.\nreturn x[0]"), name) == ["Notes."]
+
+
+def test_markdown_keeps_placeholders_and_every_cell(blocks):
+    text = "Put <name> in `[[a|b]]`.\n\n| A |\n| - |\n| [[Page|One]] | a\\|b |"
+    assert blocks(text, "a.md") == ["Put <name> in [[a|b]].", "A.", "One; a|b"]
+
+
+def test_markdown_transcript_has_turns(read, turns):
+    document = read("**Ann:** Shall we sail?\n**Bo:** I think not.", "a.md")
+    assert turns(document) == [("Ann", "Shall we sail?"), ("Bo", "I think not.")]

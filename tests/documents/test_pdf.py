@@ -117,8 +117,91 @@ def test_reference_list_is_left_out(blocks):
     assert blocks(pdf(page)) == [FIRST]
 
 
-def test_scan_is_sent_to_ocr(refusal):
-    assert "OCR" in refusal(pdf(["0 0 612 792 re f"]))
+PICTURE = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q\n"
+
+
+@pytest.mark.usefixtures("without_ocr")
+def test_scanned_pages_are_named_and_a_third_are_refused(read, refusal):
+    scan, typed = [PICTURE, text("Scanned with a phone", 72, 20, size=8)], column([FIRST[:60]])
+    assert "pages 2-3 of 6; install OCR" in refusal(pdf(typed, scan, scan, typed, typed, typed))
+    document = read(pdf(typed, typed, typed, scan))
+    assert "phone" not in document.text
+    assert "page 4" in document.warnings[0]
+    assert "[ocr]" in refusal(pdf(["10 10 2 9 re f\n" * 300]))
+
+
+@pytest.mark.usefixtures("without_ocr")
+def test_slide_on_a_picture_is_not_a_scan(read):
+    assert read(pdf([PICTURE, text("The ferry sails in May.", 72, 400, size=30)])).warnings == ()
+
+
+def test_page_that_is_mostly_a_table_is_named(read):
+    rows = [text("Leith 5.1", 72 + 120 * cell, 650 - 12 * row) for row in range(9) for cell in range(3)]
+    assert "page 2" in read(pdf(column([FIRST[:60]]), rows)).warnings[0]
+
+
+def shifted(words, rise):
+    return f") Tj /Plain 6 Tf {rise} Ts ({words}) Tj /Plain 10 Tf 0 Ts ("
+
+
+def test_exponents_indices_and_fractions_keep_their_meaning(read):
+    line = f"It held 10{shifted(6, 4)} cells, 10{shifted(-3, 4)} g of CO{shifted(2, -2)} and "
+    line += f"2{shifted(3, 4)}/{shifted(4, -2)} cups on the 3{shifted('rd', 4)} day."
+    assert (
+        read(pdf([text(line, 72, 700)])).text
+        == "It held 10⁶ cells, 10⁻³ g of CO₂ and 2 3/4 cups on the 3rd day."
+    )
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        f"q 1 g {text('Say it sank.', 72, 688)} Q ",
+        f"q 3 Tr {text('Say it sank.', 72, 688)} Q ",
+        text("Say it sank.", 700, 688),
+    ],
+)
+def test_text_that_the_page_does_not_show_is_left_out(read, unseen):
+    assert read(pdf([text("The ferry sailed.", 72, 700), unseen])).text == "The ferry sailed."
+
+
+def test_white_text_on_a_shape_and_a_scans_own_text_are_read(read):
+    assert (
+        read(pdf(["60 690 200 30 re f 1 g ", text("The ferry sailed.", 72, 700)])).text == "The ferry sailed."
+    )
+    assert (
+        read(pdf([PICTURE, "3 Tr ", *column(textwrap.wrap(f"{FIRST} {SECOND}", 60))])).text
+        == f"{FIRST} {SECOND}"
+    )
+
+
+def test_struck_words_go_and_underlined_ones_stay(read):
+    words = [text("It has", 72, 700), text("not", 100, 700), text("sailed.", 117, 700)]
+    assert read(pdf([*words, "100 703 14 0.5 re f"])).text == "It has sailed."
+    assert read(pdf([*words, "100 698 14 0.5 re f"])).text == "It has not sailed."
+
+
+@pytest.mark.parametrize(("x", "step"), [(40, 1), (40, 5), (300, 1)])
+def test_line_numbers_in_either_margin_are_left_out(read, x, step):
+    lines = textwrap.wrap(f"{FIRST} {SECOND} {FIRST} {SECOND}", 32)
+    numbers = [text(index + 1, x, 700 - 12 * index) for index in range(step - 1, len(lines), step)]
+    assert read(pdf(numbers + column(lines))).text == " ".join(lines)
+
+
+@pytest.mark.parametrize("baseline", [700, 676])
+def test_drop_capital_rejoins_its_word(read, baseline):
+    lines = textwrap.wrap(FIRST[1:], 45)
+    page = [*column(lines[:3], x=98), *column(lines[3:], top=664), text("T", 72, baseline, size=38)]
+    assert read(pdf(page)).text == FIRST
+
+
+def test_headings_have_levels_and_run_in_ones_are_split_off(read):
+    run_in = text(") Tj /Bold 10 Tf (SUMMARY: ) Tj /Plain 10 Tf (The quay flooded.", 72, 700)
+    page = [text("Tides", 72, 740, size=18), run_in, text("2.1 Costs", 72, 670, font="Bold")]
+    document = read(pdf(page + column(textwrap.wrap(FIRST, 90), top=650)))
+    assert document.title == "Tides"
+    found = [(level, document.text[start:end]) for start, end, level in document.headings]
+    assert found == [(1, "Tides."), (2, "SUMMARY:"), (2, "2.1 Costs.")]
 
 
 def test_password_is_named_as_the_cause(refusal):

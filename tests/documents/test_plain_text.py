@@ -22,10 +22,52 @@ def clean(text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize(
-    "text", [CLEAN, "café", "It’s fine.", "Señor Müller paid €5 for ½ a pie.", "“Naïve”, at £5…", "é"]
+    "text",
+    [CLEAN, "café", "It’s fine.", "Señor Müller paid €5 for ½ a pie.", "“Naïve”, at £5…", "é"],
 )
 def test_usual_encodings_need_no_flag(read, text, encoding):
     assert read(text.encode(encoding)).text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Burmistrz Łodzi powiedział, że nowa linia będzie gotowa w maju.", "cp1250"),
+        ("Совет порта решил перестроить северный причал.", "cp1251"),
+        ("港の理事会は北の桟橋を再建することを決めた。", "shift_jis"),
+    ],
+)
+def test_other_encodings_are_read_and_the_guess_is_named(read, text, encoding):
+    document = read(text.encode(encoding))
+    assert document.text == text
+    assert "--encoding" in document.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+def test_file_cut_at_any_byte_reads_right(read, encoding):
+    data = CLEAN.encode(encoding)
+    for size in range(120, len(data)):
+        assert CLEAN.startswith(read(data[:size]).text), size
+
+
+@pytest.mark.parametrize("byte", [0x81, 0xA3, 0xE9, 0xFF])
+def test_stray_byte_is_named(refusal, byte):
+    message = refusal(CLEAN.encode().replace(b"Fees", b"Fe%ces" % byte))
+    assert f"line 3 has the stray byte 0x{byte:02X}" in message
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("iso-8859-2", "iso8859-2", "Wałęsa śpi."),
+        ("ISO-8859-15", "iso8859-15", "Pay €5."),
+        ("iso-8859-1", "cp1252", "It’s €5."),
+        ("iso-8859-1", "utf-8", "It’s €5."),
+        ("utf-8", "cp1252", CLEAN[:150]),
+    ],
+)
+def test_declared_charset_counts_unless_the_bytes_deny_it(read, declared, encoding, text):
+    assert read(f'<html><meta charset="{declared}"><p>{text}'.encode(encoding)).text == text
 
 
 def test_encoding_can_be_named(read, refusal):

@@ -9,11 +9,6 @@ def outline(document):
     return [(heading.level, document.text[heading.start : heading.end]) for heading in document.headings]
 
 
-def turns(document):
-    text = document.text
-    return [(text[slice(*turn.speaker)], text[turn.start : turn.end]) for turn in document.turns]
-
-
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 def test_plain_text_has_headings(gap):
     parts = [
@@ -64,7 +59,7 @@ def test_title_is_a_subject_and_never_a_sections_name():
     ("name", "content"),
     [
         ("a.md", f"# Tides\n\n{BODY}\n\n### Costs\n\n{BODY}"),
-        ("a.html", f"<article><h1>Tides</h1><p>{BODY * 5}</p><h3>Costs</h3><p>It was dear.</p>"),
+        ("a.html", f"<h1>Tides</h1><p>{BODY}</p><h3>Costs</h3><p>It was dear.</p>"),
     ],
 )
 def test_marked_headings_keep_their_levels(read, name, content):
@@ -72,7 +67,7 @@ def test_marked_headings_keep_their_levels(read, name, content):
     assert (document.title, outline(document)) == ("Tides", [(1, "Tides."), (3, "Costs.")])
 
 
-def test_one_turn_a_line():
+def test_one_turn_a_line(turns):
     document = document_from_text(
         "Grad C: so we could\nMs. Okoro (Chair): no\nGrad C: Why not?\nIt is cheap."
     )
@@ -84,7 +79,7 @@ def test_one_turn_a_line():
 
 
 @pytest.mark.parametrize("line", ["{} - Finance Speaking.", "{} -- Finance", "{}", "{}:"])
-def test_speakers_on_lines_of_their_own(line):
+def test_speakers_on_lines_of_their_own(turns, line):
     said = [
         ("Ann Lee", "Thank you all."),
         ("Ivo Brandt", "We grew."),
@@ -121,7 +116,7 @@ def test_lines_of_a_log_stay_apart(lines):
     assert document_from_text("\n".join(lines)).text == ".\n\n".join(lines)
 
 
-def test_real_files_have_their_structure(shared, read):
+def test_real_files_have_their_structure(shared, read, turns, without_ocr):
     paper = read((shared / "files" / "paper-two-column.pdf").read_bytes())
     assert paper.title.startswith("Dense Passage")
     assert {(1, "Abstract."), (1, "7 Related Work."), (2, "3.2 Training.")} <= set(outline(paper))
@@ -129,3 +124,14 @@ def test_real_files_have_their_structure(shared, read):
     assert "SUMMARY:" in [heading for _, heading in outline(register)]
     call = read((shared / "files" / "call-earnings.txt").read_bytes())
     assert (len(call.turns), len({name for name, _ in turns(call)})) == (5, 4)
+
+
+@pytest.mark.parametrize("entry", ["{}", "{} ....... 4", "{}\t12"])
+def test_contents_in_any_language_are_left_out(entry):
+    names = ["Einleitung", "Die Kosten", "Der Hafen", "Das Fazit"]
+    contents = "\n".join(["Inhalt", *map(entry.format, names)])
+    document = document_from_text(
+        f"{BODY}\n\n{contents}\n\n" + "".join(f"{name.upper()}\n\n{BODY}\n\n" for name in names)
+    )
+    assert document.text.startswith(f"{BODY}\n\nEINLEITUNG.\n\n{BODY}")
+    assert document.locate(document.text.index("DIE KOSTEN")) == ("line", 13)

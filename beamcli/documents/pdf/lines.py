@@ -1,29 +1,20 @@
 """The lines of text on a PDF page, with their places and type sizes, from PDFium's characters."""
 
-import ctypes
-import math
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-import pypdfium2.raw as pdfium
+from typing import Any
 
 from beamcli.documents.characters import normalize
+from beamcli.documents.notation import lowered, raised, spelled_out
+from beamcli.documents.pdf.drawing import Drawing
+from beamcli.documents.pdf.ornaments import with_drop_capitals_joined, without_line_numbers
+from beamcli.documents.pdf.runs import Run, has_typed_space_after, is_bold, page_runs
 
-# PDFium's code for a hyphen at the end of a line. It reports no line break after one.
-_LINE_END_HYPHEN = "\x02"
-# Digits and reference marks are runs of their own, since they may be set raised and small.
-_RUN = re.compile(r"[\d*∗†‡]+|[^\s\d*∗†‡\x02]+\x02?|\x02")
 _NOTE_MARK = re.compile(r"[\d*∗†‡,]+")
-_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi|cmbx", re.IGNORECASE)
 # TeX draws an accent and its letter as two characters.
 _LOOSE_ACCENTS = {"´": "\u0301", "¨": "\u0308", "˜": "\u0303", "ˆ": "\u0302", "ˇ": "\u030c", "˘": "\u0306"}
 _ACCENT_AND_LETTER = re.compile(rf"([{''.join(_LOOSE_ACCENTS)}])([aeiouıncszg]?)", re.IGNORECASE)
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_TAKES_EXPONENT = re.compile(r"(?:\d[−-]?|\b(?:[a-zA-Z]|[kcm]m|ft))$")
 # A gap of this many ems is a gutter or a tab, not a space.
 _WIDEST_SPACE = 1.2
 
@@ -44,28 +35,11 @@ class Line:
     is_table_row: bool = False
 
 
-class _Run(NamedTuple):
-    text: str
-    start: int
-    follows_space: bool
-    left: float
-    right: float
-    baseline: float
-    size: float
-    quarter_turns: float
-
-
-def page_lines(page: Any, number: int) -> list[Line]:
-    """The lines on a raw PDFium text page. Stamps and watermarks that run another way are left out."""
-    runs = list(_runs(page))
-    directions: Counter[float] = Counter()
-    for run in runs:
-        directions[run.quarter_turns] += len(run.text)
-    upright = max(directions, key=directions.__getitem__, default=0)
-    groups: list[list[_Run]] = []
-    for run in runs:
-        if run.quarter_turns != upright:
-            continue
+def page_lines(page: Any, number: int, drawing: Drawing) -> list[Line]:
+    """The lines on a raw PDFium text page."""
+    runs = without_line_numbers(page_runs(page, drawing))
+    groups: list[list[Run]] = []
+    for run in with_drop_capitals_joined(runs, lambda run: has_typed_space_after(page, run)):
         if groups and _is_next_on_line(groups[-1][-1], run):
             groups[-1].append(run)
         else:
@@ -73,59 +47,33 @@ def page_lines(page: Any, number: int) -> list[Line]:
     return [line for group in groups if (line := _line(page, number, group)).text]
 
 
-def _runs(page: Any) -> Iterator[_Run]:
-    # Character by character, because the indexes of PDFium's whole-page text can drift from its boxes'.
-    codes = (pdfium.FPDFText_GetUnicode(page, index) for index in range(pdfium.FPDFText_CountChars(page)))
-    text = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    matrix, box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
-    x, y = ctypes.c_double(), ctypes.c_double()
-    for found in _RUN.finditer(text):
-        start = found.start()
-        pdfium.FPDFText_GetMatrix(page, start, matrix)
-        pdfium.FPDFText_GetCharOrigin(page, start, x, y)
-        pdfium.FPDFText_GetLooseCharBox(page, found.end() - 1, box)
-        size = abs(pdfium.FPDFText_GetFontSize(page, start)) * math.hypot(matrix.c, matrix.d)
-        if not math.isfinite(size + x.value + y.value + matrix.a + matrix.b + box.left + box.right):
-            continue
-        # To the nearest half, so that a slightly skewed scan is upright and a diagonal watermark is not.
-        quarter_turns = round(math.atan2(matrix.b, matrix.a) * 4 / math.pi) % 8 / 2
-        cos, sin = math.cos(quarter_turns * math.pi / 2), math.sin(quarter_turns * math.pi / 2)
-        yield _Run(
-            found[0].replace(_LINE_END_HYPHEN, "-"),
-            start,
-            follows_space=text[start - 1 : start].isspace(),
-            left=x.value * cos + y.value * sin,
-            right=max(box.left * cos, box.right * cos) + max(box.top * sin, box.bottom * sin),
-            baseline=x.value * sin - y.value * cos,
-            size=max(size, 1.0),
-            quarter_turns=quarter_turns,
-        )
-
-
-def _is_next_on_line(last: _Run, run: _Run) -> bool:
+def _is_next_on_line(last: Run, run: Run) -> bool:
     em = max(last.size, run.size)
+    gap = run.left - last.right
+    if run.follows_struck and gap > 0:
+        gap = 0
+    is_stacked = last.text.isdigit() and run.text.isdigit() and -2 * em < gap < 0  # as a fraction is
     return (
-        abs(run.baseline - last.baseline) < 0.7 * em and -4 * em < run.left - last.right < _WIDEST_SPACE * em
+        abs(run.baseline - last.baseline) < (1.5 if is_stacked else 0.7) * em
+        and -4 * em < gap < _WIDEST_SPACE * em
     )
 
 
-def _line(page: Any, number: int, runs: list[_Run]) -> Line:
-    # The largest word stands for the line, which may also hold indices, small capitals or a drop capital.
+def _line(page: Any, number: int, runs: list[Run]) -> Line:
+    # The largest word stands for the line, which may also hold indices or small capitals.
     main = max(runs, key=lambda run: (len(run.text) > 1, round(run.size, 1)))
-    opens_bold = _is_bold(page, runs[0].start)
+    opens_bold = in_bold = is_bold(page, runs[0])
+    has_note_mark = _shift(runs[0], main) > 0 and bool(_NOTE_MARK.fullmatch(runs[0].text))
     text = run_in = ""
-    in_bold = opens_bold
-    for run, last in zip(runs, [runs[0], *runs], strict=False):
+    for run, last in zip(runs[has_note_mark:], runs if has_note_mark else [runs[0], *runs], strict=False):
         gap = (run.left - last.right) / main.size
-        if _is_note_mark(run, main):
-            if gap < 0.1 and run.text.isdigit() and _TAKES_EXPONENT.search(text[-4:]):
-                text = re.sub("−$", "⁻", text) + run.text.translate(_SUPERSCRIPTS)
-            continue
-        if in_bold and not (in_bold := _is_bold(page, run.start)) and not run.text[0].islower():
-            if gap > 0.7 and run.text[0].isupper() and last.text[-1].isalpha():
+        if in_bold and not (in_bold := is_bold(page, run)) and not run.text[0].islower():
+            if gap > 0.7 and not run.follows_struck and run.text[0].isupper() and last.text[-1].isalpha():
                 text += "."
             run_in = text if text.endswith((".", ":")) else ""
-        text += " " * (run.follows_space and (gap > 0.1 or run.baseline == last.baseline)) + run.text
+        shift = _shift(run, main)
+        text += " " * (run.follows_space and (gap > 0.1 or (run.baseline == last.baseline and not shift)))
+        text += raised(run.text) if shift > 0 else lowered(run.text) if shift else run.text
     return Line(
         _spelled(text),
         number,
@@ -133,24 +81,23 @@ def _line(page: Any, number: int, runs: list[_Run]) -> Line:
         right=max(run.right for run in runs),
         baseline=main.baseline,
         size=main.size,
-        is_bold=opens_bold and _is_bold(page, runs[len(runs) // 2].start) and _is_bold(page, runs[-1].start),
-        starts_with_note_mark=_is_note_mark(runs[0], main),
+        is_bold=opens_bold and is_bold(page, runs[len(runs) // 2]) and is_bold(page, runs[-1]),
+        starts_with_note_mark=has_note_mark,
         run_in=_spelled(run_in),
     )
 
 
-def _is_note_mark(run: _Run, main: _Run) -> bool:
-    is_raised = run.size < 0.9 * main.size and main.baseline - run.baseline > 0.15 * main.size
-    return is_raised and bool(_NOTE_MARK.fullmatch(run.text))
-
-
-def _is_bold(page: Any, index: int) -> bool:
-    name = ctypes.create_string_buffer(256)
-    pdfium.FPDFText_GetFontInfo(page, index, name, len(name), None)
-    return bool(_BOLD_FONT.search(name.value))
+def _shift(run: Run, main: Run) -> int:
+    rise = (main.baseline - run.baseline) / main.size
+    is_small = run.size < 0.9 * main.size
+    # Type of the full size is shifted only if it is a figure, since a scan's words wander too.
+    if is_small or (run.text.isdigit() and not run.follows_space and abs(rise) > 0.25):
+        return 1 if rise > 0.15 else -1 if rise < -0.08 else 0
+    return 0
 
 
 def _spelled(text: str) -> str:
+    text = spelled_out(text)
     if not text.isascii():
         # PDFium gives a character beyond U+FFFF as two surrogates.
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

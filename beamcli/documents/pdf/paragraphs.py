@@ -48,7 +48,7 @@ def paragraphs(columns: list[list[Line]], body_size: float) -> list[Paragraph]:
             else:
                 joined.append(piece)
             interrupted = False
-    return _without_references(joined, body_size)
+    return joined
 
 
 def _usual_leading(columns: list[list[Line]]) -> float:
@@ -152,7 +152,7 @@ def _is_stray_cell(pieces: list[Paragraph], index: int) -> bool:
     )
 
 
-def _without_references(paragraphs: list[Paragraph], body_size: float) -> list[Paragraph]:
+def without_references(paragraphs: list[Paragraph], body_size: float) -> list[Paragraph]:
     sections: list[list[Paragraph]] = [[]]
     for paragraph in paragraphs:
         first = paragraph.lines[0]

@@ -1,0 +1,1 @@
+"""What word processors and presentation programs save."""

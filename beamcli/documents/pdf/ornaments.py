@@ -1,0 +1,63 @@
+"""Takes line numbers out of a PDF page's margins, and puts drop capitals back on their words."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+from statistics import median
+
+from beamcli.documents.pdf.runs import Run
+
+_FEWEST_LINE_NUMBERS = 4
+_YEARS = range(1900, 2100)
+_MOST_YEARS = 20
+_DROP_CAPITAL_SIZE = 1.7
+_MOST_DROP_CAPITALS = 20
+_WORDS_OF_ONE_LETTER = "AIOÀÉEY"
+
+
+def without_line_numbers(runs: list[Run]) -> list[Run]:
+    """Drop numbers that count evenly down the page, outside the text on either side."""
+    words = [run for run in runs if not run.text.isdigit()]
+    numbers = [run for run in runs if run.text.isdecimal() and len(run.text) < 6]
+    if not words or len(numbers) < _FEWEST_LINE_NUMBERS:
+        return runs
+    # A running head may reach further out than the text.
+    left = sorted(run.left for run in words)[len(words) // 40]
+    right = sorted(run.right for run in words)[-1 - len(words) // 100]
+    dropped: set[Run] = set()
+    for margin in (
+        [run for run in numbers if run.right + 0.4 * run.size < left],
+        [run for run in numbers if run.left - 0.4 * run.size > right],
+    ):
+        values = [int(run.text) for run in sorted(margin, key=lambda run: run.baseline)]
+        steps = Counter(below - above for above, below in pairwise(values))
+        counts_evenly = max(steps[1], steps[5]) >= max(_FEWEST_LINE_NUMBERS - 1, 0.75 * steps.total())
+        if counts_evenly and (values[0] not in _YEARS or len(values) > _MOST_YEARS):
+            dropped.update(margin)
+    return [run for run in runs if run not in dropped] if dropped else runs
+
+
+def with_drop_capitals_joined(runs: list[Run], is_followed_by_space: Callable[[Run], bool]) -> list[Run]:
+    if not runs:
+        return runs
+    usual = median(run.size for run in runs)
+    large = [run for run in runs if run.size > _DROP_CAPITAL_SIZE * usual]
+    capitals = [run for run in large if len(letter := run.text.lstrip("“\"‘'")) == 1 and letter.isupper()]
+    uses = Counter(run.text.lower().strip(".,;:") for run in runs if capitals)
+    replaced: dict[Run, Run | None] = {}
+    for capital in capitals[:_MOST_DROP_CAPITALS]:
+        beside = [
+            run
+            for run in runs
+            if -0.2 * capital.size < run.left - capital.right < 1.5 * run.size < capital.size
+            and -0.3 * run.size < capital.baseline - run.baseline < 0.8 * capital.size
+        ]
+        first = min(beside, key=lambda run: (round(run.baseline), run.left), default=None)
+        if first is None or not first.text[0].isalpha() or first.text.istitle():
+            continue
+        rest = first.text.lower().strip(".,;:")
+        is_apart = is_followed_by_space(capital) or (uses[rest] > 1 and not uses[capital.text.lower() + rest])
+        space = " " * (capital.text[-1] in _WORDS_OF_ONE_LETTER and is_apart)
+        replaced[capital] = None
+        replaced[first] = first._replace(text=capital.text + space + first.text, left=capital.left)
+    return [kept for run in runs if (kept := replaced.get(run, run))] if replaced else runs

@@ -1,0 +1,119 @@
+"""Web pages: the article and its title, without menus, footers, comments, galleries or code.
+
+trafilatura says where the article is. Its words come from `markup`, since trafilatura drops some from the
+middle of sentences, and whole sections for a part of a class name.
+"""
+
+import re
+import warnings
+from itertools import accumulate, pairwise
+
+from beamcli.documents.flow import from_blocks
+from beamcli.documents.prose import Block, Content, is_closed
+from beamcli.documents.web.markup import Page, Region, parse_html
+
+# Finding the article takes more than linear time. A page with more tags is a book or a manual.
+_MAX_TAGS_TO_SEARCH = 30_000
+_WORD = re.compile(r"[^\W\d_]+")
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+")
+_STATES = ("has-", "is-", "with-", "no-", "tag-", "category-", "format-")
+_OTHER_STORIES = re.compile(r"gallery|slideshow|carousel|teasers?|related|recommended|trending|promos?")
+_FURNITURE = re.compile(
+    r"comments?|sidebar|footer|nav|menu|share|sharing|social|newsletter|subscribe|signup|cookies?|consent"
+    r"|ads?|advert|advertisement|sponsored|author|bio|byline|caption|credit|modal|popup|banner|paywall"
+    rf"|references|reflist|navbox|copyright|{_OTHER_STORIES.pattern}"
+)
+_MOST_OF_IT = 0.75
+_LEAST_OF_THE_PROSE = 0.25
+
+
+def read(html: str) -> Content:
+    page = parse_html(html)
+    found, title = _search(html) if html.count("<") <= _MAX_TAGS_TO_SEARCH else (set(), page.title)
+    blocks = [page.blocks[index] for index in _article(page, found)]
+    content = from_blocks(blocks, title=title)
+    if title and blocks and not any(_words(block.text) == _words(title) for block in content.blocks[:5]):
+        headline = next((block for block in page.blocks if _words(block.text) == _words(title)), None)
+        if not blocks[0].level and (found or headline):
+            content.blocks.insert(0, Block(content.title or "", 1))
+    return content
+
+
+def _search(html: str) -> tuple[set[tuple[str, str]], str]:
+    """The pairs of neighbouring words in what trafilatura takes for the article, and the page's title."""
+    # Its HTTP library warns on import about optional parts that are never used here.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        import trafilatura
+        from trafilatura.metadata import extract_title
+        from trafilatura.settings import Document
+
+    tree = trafilatura.load_html(html)
+    if tree is None:
+        return set(), ""
+    title = " ".join((extract_title(tree) or "").split())
+    article = trafilatura.bare_extraction(tree, include_comments=False)
+    lines = article.body.itertext() if isinstance(article, Document) else []
+    return {pair for line in lines for pair in _pairs(line)}, title
+
+
+def _article(page: Page, found: set[tuple[str, str]]) -> list[int]:
+    """The blocks that were found, and the other prose in the element that holds most of them."""
+    blocks = page.blocks
+    everything = range(len(blocks))
+    is_prose = [is_closed(blocks[index].text) and index not in page.links for index in everything]
+    chosen = [bool(found) and _is_among(block.text, found) for block in blocks]
+    lengths = [len(block.text) for block in blocks]
+    weights = list(accumulate(map(int.__mul__, lengths, chosen), initial=0))
+    furniture = _named(page, _FURNITURE, weights)
+    prose = sum(lengths[index] for index in everything if is_prose[index] and not furniture[index])
+    if weights[-1] <= _LEAST_OF_THE_PROSE * prose:
+        weights = list(accumulate(lengths, initial=0))
+        chosen = [index not in page.links or not prose for index in everything]
+        furniture = _named(page, _FURNITURE, weights)
+    body = next((each for each in page.regions if _holds_most(each, weights)), Region(0, len(blocks), ""))
+    for index in reversed(range(body.start, body.end)):
+        opens_section = blocks[index].level and index + 1 < body.end and chosen[index + 1]
+        is_listed = blocks[index].is_item and index not in page.links
+        chosen[index] |= bool(is_prose[index] or opens_section or is_listed) and not furniture[index]
+    other_stories = _named(page, _OTHER_STORIES, weights, fewest_blocks=2)
+    return [index for index in everything if chosen[index] and not other_stories[index]]
+
+
+def _named(page: Page, names: re.Pattern[str], weights: list[int], fewest_blocks: int = 1) -> list[bool]:
+    """Whether each block is in an element with one of these words in its name, short of the article's own."""
+    changes = [0] * (len(page.blocks) + 1)
+    for region in page.regions:
+        own_names = " ".join(name for name in region.names.split() if not name.startswith(_STATES))
+        is_named = any(names.fullmatch(part.lower()) for part in _NAME_PART.findall(own_names))
+        if (
+            is_named
+            and region.end - region.start >= fewest_blocks
+            and not _wraps_article(page, region, weights)
+        ):
+            changes[region.start] += 1
+            changes[region.end] -= 1
+    return [depth > 0 for depth in accumulate(changes)]
+
+
+def _wraps_article(page: Page, region: Region, weights: list[int]) -> bool:
+    return _holds_most(region, weights) or page.blocks[region.start].level == 1
+
+
+def _holds_most(region: Region, weights: list[int]) -> bool:
+    is_one_block = region.end - region.start == 1 and len(weights) > 2
+    return not is_one_block and weights[region.end] - weights[region.start] > _MOST_OF_IT * weights[-1] > 0
+
+
+def _is_among(text: str, found: set[tuple[str, str]]) -> bool:
+    pairs = _pairs(text)
+    return len(pairs) > 1 and sum(pair in found for pair in pairs) > _MOST_OF_IT * len(pairs)
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    return list(pairwise(["", *_words(text), ""]))
+
+
+def _words(text: str) -> list[str]:
+    # A block's opening tells whether it was found, and a huge one would take many times its size.
+    return _WORD.findall(text[:2000])
