@@ -51,6 +51,9 @@ class Options:
     words: int | None = None
     paraphrase: bool = False
     about: str | None = None
+    prefix: str | None = None
+    require: tuple[str, ...] = ()
+    ban: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         _check_count("--beam", self.beam, 1, MAX_WIDTH)

@@ -13,15 +13,14 @@ CLOSERS = "\"'’”»)]"
 LONGEST_SENTENCE = 1500
 
 _BREAK = re.compile(
-    rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s)"
-    # The space was lost, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
-    r"|(?:(?<=[a-z]{2}\.)|(?<=[A-Z\d%)]{2}\.)|(?<=\d[a-z]\.))[\"”]?(?=[A-Z][a-z]*(?:['’][a-z]+)?,? [\w$]))"
+    rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s))"
 )
+# A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
+_LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]*)(?:['’][a-z]+)?(,?) [\w$])""")
 # A caption or a headline that lost its line break: "...in the garden The first lady said".
 _RUN_ON = re.compile(
-    r" (?=(?:The|He|She|It|They|We|This|These|There|His|Her|Their|But|And|An|In|On|At|As|After|When|While"
-    r"|Despite"
-    r"|According|Although|If|(?:However|Meanwhile),) [a-z\d]"
+    r" (?=[A-Z])(?=(?:The|He|She|It|They|We|This|These|There|His|Her|Their|But|And|An|In|On|At|As|After|When"
+    r"|While|Despite|According|Although|If|(?:However|Meanwhile),) [a-z\d]"
     r"|A (?!and|or)(?:[a-z-]+ ){1,3}(?:has|was|is|who) )"
 )
 _STOP_AT_END = re.compile(rf"[{STOPS}] ?[{re.escape(CLOSERS)}“]*(?:\[[\w ,–-]{{1,20}}\])*$")
@@ -38,7 +37,7 @@ def split_sentences(text: str) -> list[Span]:
     """Every sentence of a document, without the space around it. The end of a line ends a sentence."""
     spans: list[Span] = []
     start = 0
-    for found in merge(_BREAK.finditer(text), _RUN_ON.finditer(text), key=re.Match.start):
+    for found in merge(_BREAK.finditer(text), _lost_spaces(text), _RUN_ON.finditer(text), key=re.Match.start):
         if _is_break(text, start, found):
             spans += _stretches(text, start, found.end())
             start = found.end()
@@ -59,6 +58,12 @@ def has_stop(sentence: str) -> bool:
     return _STOP_AT_END.search(sentence[-60:]) is not None
 
 
+def _lost_spaces(text: str) -> list[re.Match[str]]:
+    """A name such as config.Reader looks the same, so none counts unless one of them is beyond doubt."""
+    found = list(_LOST_SPACE.finditer(text))
+    return found if any(own[2] or own[1].lower() in FUNCTION_WORDS for own in found) else []
+
+
 def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
     if found[0] == "\n":
         return True
@@ -73,6 +78,8 @@ def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
     if found[0] != "." or text.endswith(".", 0, found.start()):
         return not goes_on
     word = last_word(text, found.start())
+    if word in TITLES and text[found.start() - 1].isupper() and following.lower() in FUNCTION_WORDS:
+        return not goes_on  # "the SEC. The"
     if word in TITLES or _LIST_NUMBER.fullmatch(text, start, found.start()):
         return False
     if is_abbreviation(word):

@@ -188,13 +188,13 @@ def test_a_document_too_short_to_search_says_so(explain):
 
 
 def test_a_long_document_is_explained_passage_by_passage(explain, summarizer, long_text):
-    summary = summarizer.summarize(long_text, beam=2)
-    whole = explain(summary.summary, long_text, beam=2)
+    summary = summarizer.summarize(long_text, beam=2, words=160)
+    whole = explain(summary.summary, long_text, beam=2, words=160)
     assert whole.verdict == "winner"
     assert [part.score for part in whole.passages] == near([part.score for part in summary.passages])
     start, end = summary.passages[-1].spans[0]
     assert (
-        explain(" ".join(long_text[start:end].split()[:8]), long_text, beam=2).passage
+        explain(" ".join(long_text[start:end].split()[:8]), long_text, beam=2, words=160).passage
         == len(summary.passages) - 1
     )
 
@@ -216,3 +216,16 @@ def test_an_empty_text_is_refused_before_the_model_loads(cli, refused, text):
 def test_a_whole_document_is_refused_as_the_text(explain, fox):
     with pytest.raises(beamcli.OptionError, match="first few sentences"):
         explain(fox, max_length=4)
+
+
+def test_another_choice_of_quotations_is_followed_in_the_searchs_own_spelling(explain, summarizer, story):
+    second = summarizer.summarize(story, beam=8, n_best=8).alternatives[-1]
+    found = explain(second.summary.lower(), greedy=True)
+    assert (found.verdict, found.guard) == ("pruned", None)
+    assert found.score == near(second.score)
+
+
+def test_a_text_that_departs_from_the_source_is_blocked_where_it_does(explain):
+    found = explain("A NASA spacecraft has destroyed an asteroid.")
+    assert (found.verdict, found.guard, found.reason) == ("blocked", "source", 'the source has "changed"')
+    assert found.pieces[found.blocked_at - 1].piece == "▁destroyed"

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import pytest
 
@@ -23,7 +24,7 @@ def buffalo(summarizer, samples):
 @pytest.fixture(scope="session")
 def long_run(summarizer, samples):
     text = "\n\n".join(path.read_text("utf-8") for path in sorted(samples.glob("*.txt")))
-    events = list(summarizer.events(Document("long.txt", text * 2), beam=2, words=120))
+    events = list(summarizer.events(Document("long.txt", text * 2), beam=2, words=160))
     assert len(events[0].passages) > 1
     return events
 
@@ -51,11 +52,12 @@ def scripted():
     def run(next_pieces, *, beam=2, steps=6, wall=None, name="notes.txt", text="Some text.", decay=False):
         pieces = ["</s>"]
 
-        def likeliest(parent, count):
+        def row_after(parent):
             table = next_pieces("".join(pieces[token] for token in parent.tokens))
             pieces.extend(piece for piece in table if piece not in pieces)
             choices = [(pieces.index(piece), math.log(p) if p else -math.inf) for piece, p in table.items()]
-            return sorted(choices, key=lambda choice: -choice[1])[:count]
+            choices.sort(key=lambda choice: -choice[1])
+            return SimpleNamespace(likeliest=lambda count, temperature: choices[:count])
 
         guards = () if wall is None else (StrikeAllAfter(wall),)
         settings = Settings(width=beam, max_length=steps, ends={0}, guards=guards, decay=decay)
@@ -63,7 +65,7 @@ def scripted():
         options = Options(beam=beam, max_length=steps, raw=True, decay=decay)
         events = [Begin(Document(name, text), "table", "none", options, (Reading(((0, len(text)),), 3),))]
         while search.live:
-            events.append(search.step(likeliest))
+            events.append(search.step(row_after))
         best = search.results()[0]
         written = "".join(pieces[token] for token in best.tokens if token).replace("▁", " ").strip()
         result = {"summary": written, "score": best.score, "token_ids": list(best.tokens), "finish": "eos"}

@@ -20,12 +20,11 @@ def repeats(text, length):
     return len(set(runs)) < len(runs)
 
 
-def test_the_command_gives_the_models_words_and_says_so_once(cli, railway):
+def test_the_command_restores_the_spelling_and_warns_once(cli, railway):
     run = cli("summarize", "--paraphrase", "--json", input=railway)
     result = json.loads(run.stdout)
     assert run.stderr.count("\n") == 1 and "may be wrong" in run.stderr
     assert "Łódź" in result["summary"] and "Győr" in result["summary"]
-    assert any(citation["sentence"] not in railway for citation in result["citations"])
     for citation in result["citations"]:
         assert citation["sentence"][0].isupper() and citation["sentence"].endswith(".")
         assert len(citation["sources"]) == 1 and citation["kept"] == []
