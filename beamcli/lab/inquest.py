@@ -14,7 +14,8 @@ from beamcli.lab.quotations import as_written, spell
 from beamcli.lab.searches import Block, RecordedSearch, continue_from, pass_guards, smallest_width
 from beamcli.lab.spelling import HOPELESS, Speller, fold
 from beamcli.lab.verdicts import in_words
-from beamcli.search.loop import Beam, Search, Tokens
+from beamcli.search.loop import Search
+from beamcli.search.settings import Beam, Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.assemble import summaries
 from beamcli.summary.plan import Plan
@@ -168,7 +169,7 @@ class Inquest:
     def _scored(self, tokens: Tokens) -> Facts:
         pieces = self._pieces(tokens)
         score = pieces[-1].score if pieces else 0.0
-        rank_score = self._settings.rank(score, len(tokens))
+        rank_score = self._settings.rank_score(score, len(tokens))
         return {"token_ids": list(tokens), "pieces": pieces, "score": score, "rank_score": rank_score}
 
     def _differences(self, tokens: Tokens) -> tuple[Difference, ...]:
@@ -238,7 +239,7 @@ class Inquest:
         return float(self._scored(tokens)["rank_score"])
 
     def _rank(self, beam: Beam) -> float:
-        return self._settings.rank(beam.score, len(beam.tokens))
+        return self._settings.rank_score(beam.score, len(beam.tokens))
 
     def _decode(self, tokens: Tokens) -> str:
         return self._model.tokenizer.decode(tokens).strip()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from beamcli.engines.tokenizer import Tokenizer
 from beamcli.lab.diffs import diff
 from beamcli.search.events import SPACE_MARK
-from beamcli.search.loop import Settings, Tokens
+from beamcli.search.settings import SearchSettings, Tokens
 from beamcli.search.tree import Tree
 
 
@@ -39,7 +39,9 @@ class Stretch:
         return theirs - ours
 
 
-def score_pieces(tree: Tree, tokens: Tokens, settings: Settings, tokenizer: Tokenizer) -> tuple[Piece, ...]:
+def score_pieces(
+    tree: Tree, tokens: Tokens, settings: SearchSettings, tokenizer: Tokenizer
+) -> tuple[Piece, ...]:
     """Runs the model along `tokens`. No number comes from a search."""
     pieces, score = [], 0.0
     for index, (token, logits) in enumerate(zip(tokens, tree.score(tokens), strict=True)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from beamcli.lab.pieces import log_prob
 from beamcli.lab.spelling import fold
-from beamcli.search.loop import Tokens
+from beamcli.search.settings import Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.printing import cite

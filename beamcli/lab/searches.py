@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from beamcli.search.driver import Job, run
 from beamcli.search.events import Labels, Step
-from beamcli.search.loop import Beam, Rows, Search, Settings, Tokens
+from beamcli.search.loop import Search
+from beamcli.search.pool import Rows
+from beamcli.search.settings import Beam, SearchSettings, Tokens
 from beamcli.search.tree import Tree
 
 MAX_TRIED_WIDTH = 32
@@ -18,7 +20,7 @@ _WAVES = (range(1, 5), range(5, 9), range(9, 17), range(17, MAX_TRIED_WIDTH + 1)
 class FullSearch(Search):
     """Takes every step that its trace would show, and gives the results that `summarize` would read."""
 
-    def __init__(self, settings: Settings, labels: Labels | None = None) -> None:
+    def __init__(self, settings: SearchSettings, labels: Labels | None = None) -> None:
         super().__init__(replace(settings, wanted=None), labels)
         self.wanted = settings.wanted
 
@@ -34,7 +36,7 @@ class FullSearch(Search):
 class RecordedSearch(FullSearch):
     """Remembers the beams that each step kept."""
 
-    def __init__(self, settings: Settings, labels: Labels | None = None) -> None:
+    def __init__(self, settings: SearchSettings, labels: Labels | None = None) -> None:
         super().__init__(settings, labels)
         self.kept = [list(self.beams)]  # indexed by step
 
@@ -47,7 +49,7 @@ class RecordedSearch(FullSearch):
 class _HuntingSearch(Search):
     """Gives up once none of its beams can become the text that is hunted."""
 
-    def __init__(self, settings: Settings, on_course: Callable[[Tokens], bool]) -> None:
+    def __init__(self, settings: SearchSettings, on_course: Callable[[Tokens], bool]) -> None:
         super().__init__(settings)
         self._on_course = on_course
         self.lost = False
@@ -61,7 +63,7 @@ class _HuntingSearch(Search):
 
 
 def smallest_width(
-    tree: Tree, settings: Settings, on_course: Callable[[Tokens], bool], found: Callable[[Search], bool]
+    tree: Tree, settings: SearchSettings, on_course: Callable[[Tokens], bool], found: Callable[[Search], bool]
 ) -> int | None:
     """Every width is tried in turn, since a wider search can lose what a narrower one finds."""
     for widths in _WAVES:
@@ -73,12 +75,11 @@ def smallest_width(
     return None
 
 
-def continue_from(tree: Tree, settings: Settings, beam: Beam) -> Beam:
+def continue_from(tree: Tree, settings: SearchSettings, beam: Beam) -> Beam:
     """The best result of a search that starts from `beam` alone."""
     if beam.finished or len(beam.tokens) >= settings.max_length:
         return beam
-    search = Search(replace(settings, wanted=1))
-    search.steps, search.beams, search.live = len(beam.tokens), [beam], [beam]
+    search = Search(replace(settings, wanted=1), start=beam)
     tree.score(beam.tokens)
     run([Job(tree, search)])
     return search.results()[0]
@@ -90,7 +91,7 @@ class Block(NamedTuple):
     reason: str
 
 
-def pass_guards(tokens: Tokens, settings: Settings) -> tuple[Any, ...] | Block:
+def pass_guards(tokens: Tokens, settings: SearchSettings) -> tuple[Any, ...] | Block:
     """The guards' states after `tokens`, or the first strike against one of them."""
     states = tuple(guard.start() for guard in settings.guards)
     for step, token in enumerate(tokens, 1):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from beamcli.engines.tokenizer import Tokenizer
 from beamcli.lab.pieces import log_prob
-from beamcli.search.loop import Tokens
+from beamcli.search.settings import Tokens
 from beamcli.search.tree import Tree, grow
 
 _PLAIN_MARKS = str.maketrans(

@@ -9,7 +9,8 @@ from beamcli.lab.pieces import log_prob
 from beamcli.lab.searches import FullSearch
 from beamcli.search.driver import Job, run
 from beamcli.search.events import Labels, Step
-from beamcli.search.loop import Rows, Settings, Tokens
+from beamcli.search.pool import Rows
+from beamcli.search.settings import SearchSettings, Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.pipeline import Run
 from beamcli.summary.plan import Plan
@@ -21,7 +22,7 @@ _BEAMS_AT_ONCE = 512
 class MeasuredSearch(FullSearch):
     """A search that knows what it cost."""
 
-    def __init__(self, settings: Settings, labels: Labels | None = None) -> None:
+    def __init__(self, settings: SearchSettings, labels: Labels | None = None) -> None:
         super().__init__(settings, labels)
         self.extended = 0
         self.seconds = 0.0

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from beamcli.search.events import Step
 from beamcli.search.lookahead import Lookahead
-from beamcli.search.loop import Search, Tokens
+from beamcli.search.loop import Search
+from beamcli.search.settings import Tokens
 from beamcli.search.tree import Tree, grow
 
 # More would be no faster, and each holds logits and a growing cache.

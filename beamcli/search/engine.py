@@ -26,6 +26,8 @@ class Engine(Protocol):
     name: str
     # How many documents are worth decoding in the same calls.
     documents_at_once: int
+    # A guess ahead is worth a free row only if its chance of being used is above this.
+    least_chance: float
 
     def free_rows(self, sources: int) -> int:
         """How many nodes each of a call's sources can take, at little more than the cost of one."""

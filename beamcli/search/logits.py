@@ -1,8 +1,7 @@
 """A model's raw scores for the next token, read as probabilities."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Protocol
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +13,7 @@ FIRST_FEW = 8
 # A tiny temperature sends log-probabilities towards minus infinity; this keeps their sums finite.
 LOWEST_LOG_PROB = -1e30
 _FLOAT32_RANGE = 1e30
-
-
-class Row(Protocol):
-    """What a search reads of the distribution of one beam's next token."""
-
-    def likeliest(self, count: int, temperature: float) -> Sequence[Choice]: ...
-
-    def log_prob(self, token: int, temperature: float) -> float: ...
+_NO_CHANCE = np.float32(-60)
 
 
 class Logits:
@@ -47,6 +39,19 @@ class Logits:
         gap = float(self.values[token]) - self._top(1)[0][1]
         return max(gap / temperature - self._log_sum(temperature), LOWEST_LOG_PROB)
 
+    def log_probs(self, temperature: float) -> NDArray[np.float64]:
+        """`log_prob` of every token."""
+        gaps = self.values.astype(np.float64) - self._top(1)[0][1]
+        with np.errstate(over="ignore"):
+            return np.maximum(gaps / temperature - self._log_sum(temperature), LOWEST_LOG_PROB)
+
+    def entropy(self, temperature: float) -> float:
+        """In bits: as much doubt as there is among 2 ** entropy equally likely tokens."""
+        gaps = np.maximum(self._gaps(temperature), _NO_CHANCE)
+        log_sum = self._log_sum(temperature)
+        mean_gap = float(np.einsum("i,i", np.exp(gaps), gaps)) / math.exp(log_sum)
+        return max(0.0, (log_sum - mean_gap) / math.log(2))
+
     def rank(self, token: int) -> int:
         """The token's place in the order of `likeliest`, from 1."""
         value = self.values[token]
@@ -64,8 +69,12 @@ class Logits:
 
     def _log_sum(self, temperature: float) -> float:
         if temperature not in self._log_sums:
-            gaps = self.values - np.float32(self._top(1)[0][1])
-            if temperature != 1:
-                gaps *= np.float32(min(max(1 / temperature, 1 / _FLOAT32_RANGE), _FLOAT32_RANGE))
+            gaps = self._gaps(temperature)
             self._log_sums[temperature] = math.log(np.exp(gaps, out=gaps).sum())
         return self._log_sums[temperature]
+
+    def _gaps(self, temperature: float) -> NDArray[np.float32]:
+        gaps = self.values - np.float32(self._top(1)[0][1])
+        if temperature != 1:
+            gaps *= np.float32(min(max(1 / temperature, 1 / _FLOAT32_RANGE), _FLOAT32_RANGE))
+        return gaps

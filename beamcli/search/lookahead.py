@@ -15,8 +15,10 @@ from operator import itemgetter
 from typing import Any
 
 from beamcli.search.logits import FIRST_FEW, Choice
-from beamcli.search.loop import Search, Settings, Tokens, best_spellings
+from beamcli.search.loop import Search
+from beamcli.search.pool import best_spellings
 from beamcli.search.rules import proposed_ways
+from beamcli.search.settings import Beam, SearchSettings, Tokens
 from beamcli.search.tree import Tree
 
 _DEPTH = 12
@@ -34,6 +36,7 @@ _Draft = tuple[list[Choice], int]  # likely next tokens, and the number of last 
 class Lookahead:
     def __init__(self, tree: Tree) -> None:
         self._known = tree.logits
+        self._least_chance = tree.engine.least_chance
         self._source = tree.copyable
         self._places: dict[int, list[int]] = defaultdict(list)
         for place, token in enumerate(self._source[:-1]):
@@ -46,12 +49,16 @@ class Lookahead:
         chances: dict[Tokens, float] = {}
         for search in searches:
             guards = search.settings.guards
-            is_led = any(proposed_ways(guards, beam.states) is not None for beam in search.live)
-            (self._follow if is_led else self._play)(search, chances, count)
+            if any(proposed_ways(guards, beam.states) is not None for beam in search.live):
+                self._follow(search, chances, count)
+            else:
+                for rivals, slots in search.contests():
+                    self._play(search, rivals, slots, chances, count)
         for search in searches:
             for beam in search.live:
                 chances.pop(beam.tokens, None)
-        return sorted(chances, key=chances.__getitem__, reverse=True)[:count]
+        likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:count]
+        return [prefix for prefix in likeliest if chances[prefix] > self._least_chance]
 
     def _follow(self, search: Search, chances: dict[Tokens, float], count: int) -> None:
         """Note the unseen prefixes that the guards' proposals lead to, the surest first."""
@@ -71,7 +78,7 @@ class Lookahead:
                     chance = doubt * share * _LED_SURVIVAL
                     heappush(waiting, (chance, (*tokens, token), settings.advance(states, token)))
 
-    def _shares(self, settings: Settings, tokens: Tokens, states: tuple[Any, ...]) -> dict[int, float]:
+    def _shares(self, settings: SearchSettings, tokens: Tokens, states: tuple[Any, ...]) -> dict[int, float]:
         """Roughly how likely each proposed token is to be kept."""
         if len(tokens) < len(settings.forced):
             return {settings.forced[len(tokens)]: 1.0}
@@ -85,11 +92,12 @@ class Lookahead:
             for place, token in enumerate(way)
         }
 
-    def _play(self, search: Search, chances: dict[Tokens, float], count: int) -> None:
+    def _play(
+        self, search: Search, rivals: list[Beam], slots: int, chances: dict[Tokens, float], count: int
+    ) -> None:
         """Note the unseen prefixes that would be kept if every draft were right, and the chance of that."""
         settings, known = search.settings, self._known
-        beams = [(beam.score, beam.tokens, 1.0) for beam in search.live]
-        slots = settings.width - (len(search.beams) - len(beams))
+        beams = [(beam.score, beam.tokens, 1.0) for beam in rivals]
         for _ in range(min(_DEPTH, settings.max_length - search.steps - 1)):
             # Seen prefixes go first, so that the others can echo them.
             seen = {tokens: self._hear(search, tokens) for _, tokens, _ in beams if tokens in known}

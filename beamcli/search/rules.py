@@ -1,4 +1,4 @@
-"""Guards: rules that strike tokens out of a beam's choices, or propose its choices themselves."""
+"""Guards: rules that strike tokens out of a beam's choices, propose its choices, or draw it to some."""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
@@ -36,6 +36,16 @@ class Proposer(Guard[State], Protocol[State]):
 
     def propose(self, state: State, /) -> Ways | None:
         """None leaves the choice to the model."""
+
+
+class Seeker(Guard[State], Protocol[State]):
+    """A guard that wants some tokens written, and leaves it to the search to find them a place."""
+
+    def seek(self, state: State, /) -> Sequence[int]:
+        """The tokens that would lessen what is owed. They are candidates however unlikely."""
+
+    def owed(self, state: State, /) -> int:
+        """How many tokens are still to be written. A candidate pays a toll for each."""
 
 
 def proposed_ways(guards: Sequence[Guard[Any]], states: Sequence[Any]) -> Ways | None:

@@ -6,14 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from beamcli.errors import OptionError
-from beamcli.search.logits import Choice
-from beamcli.search.loop import Beam, Search, Settings
+from beamcli.search.logits import Choice, Logits
+from beamcli.search.loop import Search
+from beamcli.search.settings import Beam, SearchSettings
 
 
-class _Given:
+class _Given(Logits):
     """Log-probabilities that are used as they are."""
 
     def __init__(self, log_probs: NDArray[np.float64], score: float) -> None:
+        super().__init__(np.empty(0, np.float32))
         self._log_probs = log_probs
         # Ordered by the sum, which can tie where the tokens do not: a beam at minus infinity stays there.
         self._order = np.argsort(-(score + log_probs), kind="stable")
@@ -44,7 +46,7 @@ def beam_search(
             raise ValueError("next_log_probs must return one number for each token, and no NaN or +inf")
         return _Given(log_probs, beam.score)
 
-    search = Search(Settings(width=beam_width, max_length=max_len, ends={eos}, retire=True))
+    search = Search(SearchSettings(width=beam_width, max_length=max_len, ends={eos}, retire=True))
     while search.live:
         search.step(row_after)
     best = search.results()[0]

@@ -7,7 +7,8 @@ from itertools import chain
 from beamcli.engines.model import Model
 from beamcli.errors import InputError
 from beamcli.results import Citation, PassageSummary, Summary
-from beamcli.search.loop import Beam, Search
+from beamcli.search.loop import Search
+from beamcli.search.settings import Beam
 from beamcli.summary.excerpts import excerpts
 from beamcli.summary.outline import Outline
 from beamcli.summary.paraphrase.writing import close_spaces, write

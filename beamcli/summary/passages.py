@@ -9,8 +9,8 @@ from beamcli.engines.model import Model
 from beamcli.errors import InputError
 from beamcli.options import MAX_STEPS, Options
 from beamcli.results import Span
-from beamcli.search.loop import Settings, Tokens
 from beamcli.search.rules import Guard
+from beamcli.search.settings import SearchSettings, Tokens
 from beamcli.summary.choosing import Portion
 from beamcli.summary.exp import EXP
 from beamcli.summary.outline import Outline, Sentence
@@ -42,7 +42,7 @@ class Passage:
 
     spans: tuple[Span, ...]
     source: Tokens
-    settings: Settings
+    settings: SearchSettings
     sentences: Sequence[Sentence] = ()
     quoting: SourceGuard | None = None
 

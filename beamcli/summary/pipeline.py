@@ -7,7 +7,8 @@ from beamcli.engines.model import Model
 from beamcli.results import Summary
 from beamcli.search.driver import Job, run
 from beamcli.search.events import Labels
-from beamcli.search.loop import Search, Settings, Tokens
+from beamcli.search.loop import Search
+from beamcli.search.settings import SearchSettings, Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.assemble import assemble
 from beamcli.summary.plan import Plan
@@ -22,7 +23,7 @@ class Run(Generic[AnySearch]):
         self,
         plan: Plan,
         model: Model,
-        search: Callable[[Settings, Labels | None], AnySearch],
+        search: Callable[[SearchSettings, Labels | None], AnySearch],
         *,
         traced: bool = False,
         encode: Callable[[Tokens], Tree] | None = None,

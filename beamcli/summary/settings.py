@@ -6,13 +6,13 @@ from typing import Any
 from beamcli.engines.model import Model
 from beamcli.errors import InputError
 from beamcli.options import Options
-from beamcli.search.loop import Settings, Tokens
 from beamcli.search.rules import Banned, Guard, MinLength
+from beamcli.search.settings import SearchSettings, Tokens
 
 
 def search_settings(
     options: Options, model: Model, source: Tokens, guards: Sequence[Guard[Any]], steps: int
-) -> Settings:
+) -> SearchSettings:
     """`guards` and `steps` are those of the mode."""
     ends, room = frozenset(model.conventions.ends), model.room_after(source)
     if room == 0:
@@ -26,7 +26,7 @@ def search_settings(
         guards.append(Banned([tuple(tokens) for tokens in model.conventions.banned]))
     if options.min_length:
         guards.append(MinLength(options.min_length, ends))
-    return Settings(
+    return SearchSettings(
         width=options.width,
         max_length=min(steps, room or steps),
         ends=ends,

@@ -7,7 +7,8 @@ import pytest
 from beamcli.engines.files import find_model
 from beamcli.options import DEFAULT_MODEL
 from beamcli.search.driver import Job, run
-from beamcli.search.loop import Search, Settings
+from beamcli.search.loop import Search
+from beamcli.search.settings import SearchSettings
 
 
 @pytest.fixture(params=["onnx", "torch"])
@@ -148,7 +149,7 @@ def assert_as_generate():
         )
         tokens = tuple(theirs.sequences[0, -len(theirs.logits) :].tolist())
         ends, forced = frozenset(model.conventions.ends), tuple(model.conventions.forced)
-        search = Search(Settings(width=1, max_length=steps, ends=ends, forced=forced))
+        search = Search(SearchSettings(width=1, max_length=steps, ends=ends, forced=forced))
         run([Job(model.encode(source), search)])
         assert search.results()[0].tokens == tokens
         ours = [logits.values for logits in model.encode(source).score(tokens)]

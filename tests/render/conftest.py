@@ -7,7 +7,8 @@ from beamcli import Document, Options, Summary, read_document
 from beamcli.events import Begin, End, Reading
 from beamcli.render.trace import open_trace
 from beamcli.search.events import Labels
-from beamcli.search.loop import Search, Settings
+from beamcli.search.loop import Search
+from beamcli.search.settings import SearchSettings
 
 
 @pytest.fixture(scope="session")
@@ -57,10 +58,12 @@ def scripted():
             pieces.extend(piece for piece in table if piece not in pieces)
             choices = [(pieces.index(piece), math.log(p) if p else -math.inf) for piece, p in table.items()]
             choices.sort(key=lambda choice: -choice[1])
-            return SimpleNamespace(likeliest=lambda count, temperature: choices[:count])
+            return SimpleNamespace(
+                likeliest=lambda count, temperature: choices[:count], entropy=lambda _: 1.0
+            )
 
         guards = () if wall is None else (StrikeAllAfter(wall),)
-        settings = Settings(width=beam, max_length=steps, ends={0}, guards=guards, decay=decay)
+        settings = SearchSettings(width=beam, max_length=steps, ends={0}, guards=guards, decay=decay)
         search = Search(settings, Labels(name, 0, pieces.__getitem__))
         options = Options(beam=beam, max_length=steps, raw=True, decay=decay)
         events = [Begin(Document(name, text), "table", "none", options, (Reading(((0, len(text)),), 3),))]

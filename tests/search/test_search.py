@@ -11,8 +11,9 @@ from beamcli.search.driver import Job, drive
 from beamcli.search.engine import Node
 from beamcli.search.events import Labels
 from beamcli.search.logits import Logits
-from beamcli.search.loop import Search, Settings
+from beamcli.search.loop import Search
 from beamcli.search.rules import MinLength
+from beamcli.search.settings import SearchSettings
 from beamcli.search.tree import Tree
 
 START, EOS = 99, 0
@@ -20,6 +21,8 @@ LABELS = Labels("document", 0, str)
 
 
 class TableEngine:
+    least_chance = 0.0
+
     def __init__(self, logits_after, free_rows=1):
         self.logits_after = logits_after
         self.free_rows = lambda sources: free_rows
@@ -71,9 +74,13 @@ def random_engine(seed, free_rows=1):
 
 
 def search(engine, labels=LABELS, source=(1, 2, 3, 4, 5, 6), **settings):
-    job = Job(Tree(engine, source, START), Search(Settings(ends={EOS}, **settings), labels))
+    job = Job(Tree(engine, source, START), Search(SearchSettings(ends={EOS}, **settings), labels))
     steps = list(drive([job]))
-    return [(beam.tokens, beam.score) for beam in job.search.results()], steps, job.search
+    return (
+        [(beam.tokens, beam.score) for beam in job.search.results()[: settings.get("wanted")]],
+        steps,
+        job.search,
+    )
 
 
 def test_finished_beams_compete_for_slots_and_can_be_evicted():
@@ -81,7 +88,7 @@ def test_finished_beams_compete_for_slots_and_can_be_evicted():
     results, steps, _ = search(engine, width=2, max_length=3)
     assert results[0] == ((1, 1, 1), pytest.approx(math.log(0.175)))
     assert [candidate.fate for candidate in steps[0].candidates] == ["kept", "finished"]
-    assert steps[1].candidates[-1][:3] + steps[1].candidates[-1][-1:] == (1, None, None, "pruned")
+    assert steps[1].candidates[-1][:3] + steps[1].candidates[-1][8:9] == (1, None, None, "pruned")
 
 
 def test_ties_go_to_the_earlier_beam_and_then_to_the_lower_token():
@@ -159,7 +166,7 @@ def test_text_copied_from_the_source_takes_few_passes():
 
 
 def test_searches_that_share_an_encoding_give_their_own_results_and_events_in_order():
-    base = Settings(width=1, max_length=10, ends={EOS})
+    base = SearchSettings(width=1, max_length=10, ends={EOS})
     variants = [base, replace(base, width=4), replace(base, width=3, temperature=4.0, decay=True)]
     for seed in range(20):
         tree = Tree(random_engine(seed, free_rows=16), [1, 2, 3], START)

@@ -57,6 +57,7 @@ class _Session:
 class OnnxEngine:
     name = "onnx"
     documents_at_once = MOST_SOURCES
+    least_chance = 0.0
 
     def __init__(self, prepared: Prepared, threads: int) -> None:
         onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores ORT_DISABLE_TELEMETRY

@@ -41,6 +41,7 @@ class _Cache:
 class DecoderOnlyEngine:
     name = "torch"
     documents_at_once = 1
+    least_chance = 0.3
 
     def __init__(self, network: Any, reaches: Mapping[str, float]) -> None:
         self._network = network

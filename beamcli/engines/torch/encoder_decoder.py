@@ -42,6 +42,7 @@ class _Row(NamedTuple):
 
 class EncoderDecoderEngine:
     name = "torch"
+    least_chance = 0.0
 
     def __init__(self, network: Any) -> None:
         self._network = network

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from beamcli.search.loop import Tokens
 from beamcli.search.rules import Ways
+from beamcli.search.settings import Tokens
 from beamcli.summary.quoting.menu import Menu, Order
 from beamcli.summary.quoting.quotes import Quote
 from beamcli.summary.vocabulary import Vocabulary
