@@ -7,11 +7,14 @@ from beamcli.errors import BeamcliError, InputError, ModelError, OptionError
 
 if TYPE_CHECKING:
     from beamcli.documents import Document, read_document
-    from beamcli.lab.comparison import Row, compare
-    from beamcli.lab.explaining import explain
-    from beamcli.lab.explanation import Explanation
+    from beamcli.lab.compare.corpus import compare_corpus
+    from beamcli.lab.compare.document import compare
+    from beamcli.lab.compare.results import CorpusRow, Row
+    from beamcli.lab.explain.document import explain
+    from beamcli.lab.explain.results import Explanation
     from beamcli.options import Options
     from beamcli.render.digest import to_markdown
+    from beamcli.render.recording import Trace
     from beamcli.results import Failure, Summary
     from beamcli.search.textbook import beam_search
     from beamcli.summarizer import Summarizer
@@ -20,6 +23,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "BeamcliError",
+    "CorpusRow",
     "Document",
     "Explanation",
     "Failure",
@@ -30,8 +34,10 @@ __all__ = [
     "Row",
     "Summarizer",
     "Summary",
+    "Trace",
     "beam_search",
     "compare",
+    "compare_corpus",
     "explain",
     "read_document",
     "to_markdown",
@@ -40,15 +46,18 @@ __all__ = [
 # Imported on first use, so that `beamcli --help` does not wait for NumPy.
 _HOMES = {
     "Document": "documents",
-    "Explanation": "lab.explanation",
+    "Explanation": "lab.explain.results",
     "Failure": "results",
     "Options": "options",
-    "Row": "lab.comparison",
+    "Row": "lab.compare.results",
+    "CorpusRow": "lab.compare.results",
+    "Trace": "render.recording",
+    "compare_corpus": "lab.compare.corpus",
     "Summarizer": "summarizer",
     "Summary": "results",
     "beam_search": "search.textbook",
-    "compare": "lab.comparison",
-    "explain": "lab.explaining",
+    "compare": "lab.compare.document",
+    "explain": "lab.explain.document",
     "read_document": "documents",
     "to_markdown": "render.digest",
 }

@@ -1,13 +1,28 @@
-"""What a run tells a listener. Each document gives `Begin`, then `Step`s passage by passage, then `End`."""
+"""What a run tells a listener. Each document gives `Begin`, then `Step`s passage by passage, then `End`.
+
+Under `exact`, each passage's steps are followed by its `Probe`s.
+"""
 
 from dataclasses import dataclass
 
 from beamcli.documents import Document
 from beamcli.options import Options
 from beamcli.results import Span, Summary
-from beamcli.search.events import SPACE_MARK, Candidate, Step, Strike
+from beamcli.search.events import SPACE_MARK, Candidate, Draw, PassedOver, Probe, Step, Strike
 
-__all__ = ["SPACE_MARK", "Begin", "Candidate", "End", "Event", "Reading", "Step", "Strike"]
+__all__ = [
+    "SPACE_MARK",
+    "Begin",
+    "Candidate",
+    "Draw",
+    "End",
+    "Event",
+    "PassedOver",
+    "Probe",
+    "Reading",
+    "Step",
+    "Strike",
+]
 
 
 @dataclass(frozen=True)
@@ -32,4 +47,4 @@ class End:
     summary: Summary
 
 
-Event = Begin | Step | End
+Event = Begin | Step | Probe | End

@@ -28,7 +28,17 @@ class Citation:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PassageSummary:
+class Proven:
+    """What `--exact` adds to a result. Each is None without it."""
+
+    proved: bool | None = None
+    bound: float | None = None  # the most that an unexplored prefix could reach
+    beam_score: float | None = None  # of the beam search's winner, which it set out to beat
+    expanded: int | None = None  # how much of the budget it used
+
+
+@dataclass(frozen=True, kw_only=True)
+class PassageSummary(Proven):
     """One of several searches over a long document. `spans` are the parts of the text that it read."""
 
     spans: tuple[Span, ...]
@@ -39,7 +49,7 @@ class PassageSummary:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Summary:
+class Summary(Proven):
     id: str
     summary: str
     score: float | None
@@ -50,9 +60,15 @@ class Summary:
     passages: tuple[PassageSummary, ...] | None = None
     alternatives: tuple["Summary", ...] | None = None
     title: str | None = None
+    seed: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self, dict_factory=_without_unused)
+
+    def _repr_html_(self) -> str:
+        from beamcli.render.notebook import summary_html
+
+        return summary_html(self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,5 +83,6 @@ class Failure:
 
 
 def _without_unused(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    optional = ("passages", "alternatives", "title", "line", "page", "document")
-    return {name: value for name, value in fields if value is not None or name not in optional}
+    optional = ("passages", "alternatives", "title", "line", "page", "document", "seed", *vars(Proven()))
+    given = {name: value for name, value in fields if value is not None or name not in optional}
+    return dict(sorted(given.items(), key=lambda field: field[0] in vars(Proven())))

@@ -3,18 +3,19 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from beamcli.documents import Document, document_from_text
 from beamcli.engines.loading import load_model
 from beamcli.events import Begin, End, Event, Reading
 from beamcli.options import DEFAULT_MODEL, Options
 from beamcli.results import Failure, Summary
-from beamcli.search.driver import drive
-from beamcli.search.loop import Search
 from beamcli.summary.combining import combine
 from beamcli.summary.pipeline import Run, summarize_together
 from beamcli.summary.plan import Plan, make_plan
+
+if TYPE_CHECKING:
+    from beamcli.render.recording import Trace
 
 _LOGGER = logging.getLogger("beamcli")
 
@@ -38,13 +39,23 @@ class Summarizer:
         (summary,) = summarize_together([self.plan(text, options, **flags)], self.model)
         return summary
 
+    def complete(self, text: str | Document, options: Options | None = None, **flags: Any) -> Summary:
+        """With a decoder-only model. The result's `summary` is what follows `text`."""
+        return self.summarize(text, options, **{**flags, "complete": True})
+
+    def trace(self, text: str | Document, options: Options | None = None, **flags: Any) -> "Trace":
+        """A finished run with all its steps, to save or to show in a notebook."""
+        from beamcli.render.recording import Trace
+
+        return Trace(tuple(self.events(text, options, **flags)))
+
     def events(self, text: str | Document, options: Options | None = None, **flags: Any) -> Iterator[Event]:
         """The same run as it happens: `Begin`, a `Step` for each step, and `End` with the summary."""
         plan = self.plan(text, options, **flags)
         readings = tuple(Reading(passage.spans, len(passage.source)) for passage in plan.passages)
         yield Begin(plan.document, self.model.name, self.model.engine.name, plan.options, readings)
-        run = Run(plan, self.model, Search, traced=True)
-        yield from drive(run.jobs)
+        run = Run(plan, self.model, traced=True)
+        yield from run.events()
         yield End(run.summary())
 
     def combine(
@@ -73,5 +84,9 @@ class Summarizer:
     def plan(self, text: str | Document, options: Options | None = None, **flags: Any) -> Plan:
         """The searches that `summarize` would run."""
         options = Options.merge(options, flags)
+        if not isinstance(text, str | Document):
+            raise TypeError(
+                f"give a str or a Document, not {type(text).__name__}; read_document reads a file"
+            )
         document = text if isinstance(text, Document) else document_from_text(text, raw=options.raw)
         return make_plan(document, options, self.model)

@@ -23,6 +23,12 @@ codecs.register_error("beamcli.mark", lambda error: (_UNDECODABLE, getattr(error
 
 def read_json_lines(path: str, fields: Fields, *, encoding: str | None, raw: bool) -> Iterator[Entry]:
     """An entry for each line that is not blank. An InputError is about the file as a whole."""
+    for number, line in numbered_lines(path, encoding):
+        yield _entry(path, Place("line", number), line, fields, raw)
+
+
+def numbered_lines(path: str, encoding: str | None) -> Iterator[tuple[int, str | None]]:
+    """The lines that are not blank, for `parse_record`."""
     found = False
     with open_text(path, encoding, errors="beamcli.mark") as text:
         for number, line in enumerate(_lines(text), 1):
@@ -30,7 +36,7 @@ def read_json_lines(path: str, fields: Fields, *, encoding: str | None, raw: boo
                 raise InputError(_ARRAY)
             if line != "":
                 found = True
-                yield _entry(path, Place("line", number), line, fields, raw)
+                yield number, line
     if not found:
         raise InputError("is empty; give JSON Lines with a record on each line")
 
@@ -52,12 +58,12 @@ def _lines(text: io.TextIOWrapper) -> Iterator[str | None]:
 
 def _entry(path: str, place: Place, line: str | None, fields: Fields, raw: bool) -> Entry:
     try:
-        return record_entry(path, place, _parse(line), fields, raw)
+        return record_entry(path, place, parse_record(line), fields, raw)
     except InputError as error:
         return bad_line(path, place, str(error))
 
 
-def _parse(line: str | None) -> dict[str, Any]:
+def parse_record(line: str | None) -> dict[str, Any]:
     if line is None:
         raise InputError(_TOO_LONG)
     if _UNDECODABLE in line:

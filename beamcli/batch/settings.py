@@ -13,6 +13,20 @@ from beamcli.options import Options
 _BEFORE_IT_EXISTED: dict[str, Any] = {
     "paraphrase": True,
     "about": None,
+    "prefix": None,
+    "require": [],
+    "ban": [],
+    "rules": [],
+    "complete": False,
+    "sample": False,
+    "top_k": None,
+    "top_p": None,
+    "min_p": None,
+    "seed": None,
+    "groups": 1,
+    "diversity": None,
+    "exact": False,
+    "budget": None,
 }
 _NOT_GIVEN = Options()
 
@@ -70,4 +84,4 @@ class Settings:
 def _shown(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return "not given" if value is None else repr(value)
+    return "not given" if value in (None, []) else repr(value)

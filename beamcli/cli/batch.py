@@ -1,6 +1,8 @@
 """`beamcli batch`."""
 
+import os
 import sys
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -57,7 +59,8 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
     INPUT is a file, a folder, a URL, a JSON Lines, CSV or TSV file, or - for JSON Lines on stdin. Run the
     same command again to carry on after an interruption, or to redo documents that have changed or failed.
     """
-    options = shared.options_from(flags)
+    # The same command must draw as it did before, to carry on.
+    options = shared.options_from(flags, default_seed=zlib.crc32(os.fsencode(Path(output).name)))
     if flags["encoding"] is not None:
         check_encoding(flags["encoding"])
     path = _checked_output(output, named_or_stdin(inputs))

@@ -5,9 +5,10 @@ from typing import Any
 import click
 
 from beamcli.cli import flags as shared
-from beamcli.cli.inputs import naming, read_input
-from beamcli.cli.lab import checked_paths, deliver, file_flags
-from beamcli.lab.expected import check_expected
+from beamcli.cli.inputs import naming
+from beamcli.cli.lab import checked_paths, deliver, document_from, file_flags
+from beamcli.lab.explain.expected import check_expected, check_explainable
+from beamcli.options import Options
 from beamcli.render.summaries import json_line
 
 
@@ -24,19 +25,20 @@ def explain(text: str, as_json: bool, **flags: Any) -> None:
 
     Give the flags that you gave to summarize. A text with no last stop, or ending in "...", is a prefix.
     """
+    check_explainable(Options(**shared.search_flags_in(flags)))
     options = shared.options_from(flags)
     expected = check_expected(text)
     path, output = checked_paths(flags)
-    document = read_input(path, flags)
+    document = document_from(path, flags)
 
-    from beamcli.lab import explaining
+    from beamcli.lab.explain.document import explain as explain_text
 
     with naming(document.id):
-        found = explaining.explain(shared.summarizer_from(flags), document, expected, options)
+        found = explain_text(shared.summarizer_from(flags), document, expected, options)
     if as_json:
         deliver(json_line(found.to_json()), output)
         return
 
-    from beamcli.render.explanation import explanation_text
+    from beamcli.render.explanation import explanation_report
 
-    deliver(explanation_text(found), output)
+    deliver(explanation_report(found).text(), output)

@@ -13,6 +13,7 @@ from beamcli import __version__
 from beamcli.cli.batch import batch
 from beamcli.cli.cache import cache
 from beamcli.cli.compare import compare
+from beamcli.cli.complete import complete
 from beamcli.cli.explain import explain
 from beamcli.cli.messages import report
 from beamcli.cli.read import read
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[summarize, compare, explain, reproduce, batch, read, samples, cache],
+    commands=[summarize, complete, compare, explain, reproduce, batch, read, samples, cache],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="beamcli")

@@ -15,7 +15,7 @@ from beamcli.cli.lab import deliver
 from beamcli.cli.messages import note
 from beamcli.documents import Document, read_document
 from beamcli.errors import InputError
-from beamcli.lab.article import RUNS
+from beamcli.lab.article.published import RUNS
 from beamcli.options import DEFAULT_PROMPT, Options
 from beamcli.render.summaries import json_line
 
@@ -39,7 +39,7 @@ def reproduce(corpora: str | None, as_json: bool, **flags: Any) -> int:
     """
     documents = _read_texts(corpora)
 
-    from beamcli.lab.reproduction import repeat_runs, temperature_figure, two_step_example
+    from beamcli.lab.article.reproduction import repeat_runs, temperature_figure, two_step_example
     from beamcli.render.reproduction import closing_text, opening_text, run_text
 
     summarizer = shared.summarizer_from(flags)
@@ -63,7 +63,7 @@ def reproduce(corpora: str | None, as_json: bool, **flags: Any) -> int:
 
 
 def _read_texts(corpora: str | None) -> dict[str, Document]:
-    from beamcli.lab.samples import is_original, samples_folder
+    from beamcli.lab.article.samples import is_original, samples_folder
 
     folder = samples_folder() if corpora is None else Path(corpora)
     if corpora is None and folder.is_relative_to(Path.cwd()):

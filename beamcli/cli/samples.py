@@ -16,7 +16,7 @@ def samples(folder: Path, original: bool) -> None:
 
     DIR is the current folder by default. No file is ever overwritten.
     """
-    from beamcli.lab.samples import bundled_samples, download_originals, write_new
+    from beamcli.lab.article.samples import bundled_samples, download_originals, write_new
 
     taken = []
     for name, content in (download_originals() if original else bundled_samples()).items():

@@ -55,6 +55,11 @@ class Document:
     headings: tuple[Heading, ...] = field(default=(), repr=False)
     turns: tuple[Turn, ...] = field(default=(), repr=False)
     warnings: tuple[str, ...] = ()  # what the reader had to leave out
+    raw_text: str | None = field(default=None, repr=False, compare=False)  # of plain text that was cleaned
+
+    def as_written(self) -> "Document":
+        """What reading it with `raw` would have given."""
+        return self if self.raw_text is None else Document(self.id, self.raw_text, warnings=self.warnings)
 
     def locate(self, offset: int) -> tuple[str, int]:
         """Return ("page", n) or ("line", n), counted from 1, for the word at or after `text[offset]`."""

@@ -47,6 +47,8 @@ def read_document(
     text = decode(data, found.name)
     del data
     document = _text_document(name, text, format or text_format(text, suffix, guess_markdown=not raw), raw)
+    if not raw and (format or text_format(text, suffix, guess_markdown=False)) == "text":
+        document = replace(document, raw_text=sanitize(text))
     if found.in_doubt:
         doubt = (
             f"declares no encoding, and was read as {found.name}; if letters are wrong, name the --encoding"

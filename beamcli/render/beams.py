@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from beamcli.events import SPACE_MARK, Begin, Candidate, Step, Strike
-from beamcli.results import Summary
+from beamcli.events import SPACE_MARK, Begin, Candidate, Draw, PassedOver, Probe, Step, Strike
+from beamcli.results import Failure, Summary
 
 # More characters than any view shows of a beam's end.
 _TAIL = 120
@@ -21,8 +21,8 @@ class Node:
     step: int = 0
     place: int = 1  # in its step's ranking, from 1
     tail: str = ""
-    rival: Candidate | None = None  # the likeliest other piece that its parent proposed
-    cut: float | None = None  # the rank score of its step's best pruned candidate
+    rival: Candidate | PassedOver | None = None  # the likeliest other piece that its parent could take
+    cut: float | None = None  # the rank score of the best pruned candidate that it competed with
 
     @property
     def piece(self) -> str:
@@ -52,6 +52,8 @@ class Branching:
     node: Node
     candidates: list[tuple[int, Candidate]] = field(default_factory=list)  # with their places, best first
     struck: list[Strike] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+    draws: list[Draw] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,18 @@ class Turn:
     step: Step
     beams: list[Branching]
     survivors: list[Node]
+
+    def entropy(self, beam: Branching) -> float | None:
+        return self.step.entropy[beam.number - 1] if self.step.entropy else None
+
+    def knocked_out(self) -> list[Candidate]:
+        """The pruned candidates that would have had a slot but for this step's decay."""
+        candidates, lost = self.step.candidates, []
+        for group in sorted({own.group for own in candidates if own.fate == "pruned" and own.decay != 1}):
+            rivals = sorted((own for own in candidates if own.group == group), key=_undecayed, reverse=True)
+            slots = sum(own.fate != "pruned" for own in rivals)
+            lost += [own for own in rivals[:slots] if own.fate == "pruned" and own.decay != 1]
+        return lost
 
 
 class Trail:
@@ -76,6 +90,10 @@ class Trail:
             beams[candidate.parent].candidates.append((place, candidate))
         for strike in step.struck:
             beams[strike.parent].struck.append(strike)
+        for passed in step.passed_over:
+            beams[passed.parent].passed_over.append(passed)
+        for draw in step.draws:
+            beams[draw.parent].draws.append(draw)
         survivors = list(_survivors(step, beams))
         # When the guards leave no candidate, the search ends on the beams that it had.
         self.beams = survivors or self.beams
@@ -83,7 +101,13 @@ class Trail:
 
 
 def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
-    cut = next((candidate.rank_score for candidate in step.candidates if candidate.fate == "pruned"), None)
+    pruned = [candidate for candidate in step.candidates if candidate.fate == "pruned"]
+    # Where tolls decide, a lead in rank score says nothing.
+    cuts = (
+        {}
+        if any(own.toll for own in step.candidates)
+        else {own.group: own.rank_score for own in pruned[::-1]}
+    )
     for place, candidate in enumerate(step.candidates, 1):
         beam = beams[candidate.parent]
         if candidate.fate == "pruned":
@@ -91,10 +115,17 @@ def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
         if candidate.piece is None:
             yield beam.node
         else:
-            others = (other for _, other in beam.candidates if other is not candidate)
+            others: list[Candidate | PassedOver] = [*beam.passed_over]
+            others += (other for _, other in beam.candidates if other.token_id != candidate.token_id)
             rival = max(others, key=lambda other: other.p, default=None)
             tail = (beam.node.tail + spelt(candidate.piece))[-_TAIL:]
-            yield Node(beam.node, candidate, step.step, place, tail, rival, cut)
+            yield Node(beam.node, candidate, step.step, place, tail, rival, cuts.get(candidate.group))
+
+
+def _undecayed(candidate: Candidate) -> float:
+    """What it would have competed on."""
+    score = candidate.score - candidate.logp * (candidate.decay - 1) - candidate.toll
+    return score * candidate.rank_score / candidate.score if candidate.score else score
 
 
 def spelt(pieces: str) -> str:
@@ -114,6 +145,13 @@ class View(Protocol):
         return
 
     def end_passage(self, trail: Trail) -> None:
+        return
+
+    def probe(self, probe: Probe) -> None:
+        """Comes after its passage has ended."""
+        return
+
+    def fail(self, failure: Failure) -> None:
         return
 
     def end(self, summary: Summary) -> None:

@@ -9,19 +9,18 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from beamcli.lab.explanation import Explanation
-from beamcli.lab.pieces import Piece, Stretch, align
-from beamcli.lab.verdicts import chance
-from beamcli.render.report import CHANGED, heading, indented, marked, plain, report
+from beamcli.lab.explain.results import Explanation, Piece
+from beamcli.render.report import CHANGED, Report, heading, indented, marked, plain
 from beamcli.render.terminal.screen import FAINT, PLAIN, STRONG, STRUCK, number
+from beamcli.text.figures import chance
 
 _MOST_RIVALS = 8
 # Rows for the winner's pieces where the text has none to set beside them.
 _MOST_UNMATCHED = 6
 
 
-def explanation_text(found: Explanation) -> str:
-    return report(partial(_parts, found))
+def explanation_report(found: Explanation) -> Report:
+    return Report(partial(_parts, found))
 
 
 def _parts(found: Explanation, width: int) -> Iterator[RenderableType]:
@@ -53,7 +52,7 @@ def _pieces(found: Explanation) -> Table:
         for figure in ("p", "rank", "score"):
             table.add_column(figure, justify="right", no_wrap=True)
     lost_at = {found.blocked_at: "blocked", found.pruned_at: "pruned"}
-    for stretch in _stretches(found):
+    for stretch in found.stretches:
         style = PLAIN if stretch.same else CHANGED
         mark = Text(" " if stretch.same else "≠", style)
         shown = stretch.theirs[: len(stretch.ours) + _MOST_UNMATCHED]
@@ -67,12 +66,6 @@ def _pieces(found: Explanation) -> Table:
             more, score = Text(f"{len(hidden)} more", FAINT), Text(number(hidden[-1].score, 8, 3))
             table.add_row("", mark, *_cells(None, style), "", more, "", "", score)
     return table
-
-
-def _stretches(found: Explanation) -> list[Stretch]:
-    """A prefix is set beside as much of the winner."""
-    winner = found.winner_pieces[: len(found.pieces)] if found.prefix else found.winner_pieces
-    return align(found.pieces, winner)
 
 
 def _cells(piece: Piece | None, style: Style) -> list[Text]:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
-from beamcli.events import Begin
+from beamcli.events import Begin, Probe
 from beamcli.render.beams import Turn, View
 from beamcli.results import Summary
 
@@ -35,7 +36,13 @@ class JsonLinesView(View):
             step=step.step,
             candidates=[candidate._asdict() for candidate in step.candidates],
             struck=[strike._asdict() for strike in step.struck],
+            entropy=step.entropy,
+            passed_over=[passed._asdict() for passed in step.passed_over],
+            draws=[draw._asdict() for draw in step.draws],
         )
+
+    def probe(self, probe: Probe) -> None:
+        self._save(event="probe", **asdict(probe))
 
     def end(self, summary: Summary) -> None:
         self._save(event="end", document=summary.id, result=summary.to_json())

@@ -1,9 +1,10 @@
 """Follows a run's events, and tells each view of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from beamcli.events import Begin, End, Event, Step
+from beamcli.events import Begin, End, Event, Probe, Step
 from beamcli.render.beams import Trail, View
+from beamcli.results import Failure, Summary
 
 
 class Listener:
@@ -13,8 +14,22 @@ class Listener:
         self._views = views
         self._trail: Trail | None = None
 
-    def __call__(self, event: Event) -> None:
+    def follow(self, events: Iterable[Event]) -> Summary:
+        """Tell the views of one document's whole run."""
+        for event in events:
+            self(event)
+        assert isinstance(event, End)
+        return event.summary
+
+    def __call__(self, event: Event | Failure) -> None:
         match event:
+            case Failure():
+                for view in self._views:
+                    view.fail(event)
+            case Probe():
+                self._end_passage()
+                for view in self._views:
+                    view.probe(event)
             case Begin():
                 self._begin, self._trail = event, None
                 for view in self._views:

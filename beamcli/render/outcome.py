@@ -34,13 +34,10 @@ def _limb(paths: dict[int, list[Node]], start: int) -> Limb:
 
 
 def closest_calls(winner: Node, count: int) -> list[Node]:
-    """The winner's pieces that were nearest in likelihood to their rival, in the order written.
-
-    A greedy search records no rival, so there they are the least likely pieces.
-    """
+    """The winner's pieces that were nearest in likelihood to their rival, in the order written."""
 
     def gap(node: Node) -> float:
-        return abs(node.candidate.logp - node.rival.logp) if node.rival else math.inf
+        return abs(node.candidate.logp - math.log(node.rival.p)) if node.rival and node.rival.p else math.inf
 
     nodes = sorted(winner.path(), key=lambda node: (gap(node), node.candidate.p))
     return sorted(nodes[:count], key=lambda node: node.step)

@@ -1,30 +1,55 @@
 """What the reports of `compare`, `explain` and `reproduce` share. They are results, for stdout."""
 
+import io
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.style import Style
 from rich.text import Text
 
-from beamcli.lab.diffs import diff
+from beamcli.render.notebook import cell
 from beamcli.render.terminal.screen import FAINT, PLAIN, STRONG
 from beamcli.render.text import visible
+from beamcli.text.diffs import diff
 
 CHANGED = Style(color="magenta", bold=True)
 # Longer lines are hard to read.
 _WIDEST = 120
+_NOTEBOOK_WIDTH = 100
+_PRE = '<pre style="font-family: monospace; line-height: 1.3; white-space: pre">{code}</pre>'
 
 
-def report(parts: Callable[[int], Iterable[RenderableType]]) -> str:
-    """The text for stdout, styled if that is a terminal. `parts` is told the width."""
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.width = min(console.width, _WIDEST)
-    with console.capture() as captured:
-        for part in parts(console.width):
+@dataclass(frozen=True)
+class Report:
+    parts: Callable[[int], Iterable[RenderableType]]  # is told the width
+
+    def text(self) -> str:
+        """For stdout, styled if that is a terminal."""
+        console = Console(markup=False, emoji=False, highlight=False)
+        console.width = min(console.width, _WIDEST)
+        with console.capture() as captured:
+            self._print(console)
+        return "\n".join(line.rstrip() for line in captured.get().splitlines())
+
+    def html(self) -> str:
+        console = Console(
+            markup=False,
+            emoji=False,
+            highlight=False,
+            file=io.StringIO(),
+            width=_NOTEBOOK_WIDTH,
+            record=True,
+            force_jupyter=False,
+        )
+        self._print(console)
+        return cell(console.export_html(code_format=_PRE, inline_styles=True))
+
+    def _print(self, console: Console) -> None:
+        for part in self.parts(console.width):
             # A command must stay on one line to be pasted.
             console.print(part, soft_wrap=isinstance(part, Text) and bool(part.no_wrap))
-    return "\n".join(line.rstrip() for line in captured.get().splitlines())
 
 
 def plain(text: str, style: Style = PLAIN) -> Text:

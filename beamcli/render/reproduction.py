@@ -9,19 +9,19 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from beamcli.lab.article import FIGURE_LOGITS
-from beamcli.lab.reproduction import EXAMPLE_TABLE, ExampleRun, FigureColumn, RepeatedRun
-from beamcli.render.report import heading, indented, marked, plain, report
+from beamcli.lab.article.published import FIGURE_LOGITS
+from beamcli.lab.article.results import EXAMPLE_TABLE, ExampleRun, FigureColumn, RepeatedRun
+from beamcli.render.report import Report, heading, indented, marked, plain
 from beamcli.render.terminal.screen import FAINT, KEPT, PLAIN, STRONG, STRUCK
 
 
 def opening_text(example: Sequence[ExampleRun], figure: Sequence[FigureColumn]) -> str:
     """The parts that need no model."""
-    return report(lambda width: [*_example(example, width), "", *_figure(figure, width)])
+    return Report(lambda width: [*_example(example, width), "", *_figure(figure, width)]).text()
 
 
 def run_text(run: RepeatedRun, command: str) -> str:
-    return report(partial(_run, run, command))
+    return Report(partial(_run, run, command)).text()
 
 
 def closing_text(runs: Sequence[RepeatedRun]) -> str:
@@ -35,7 +35,7 @@ def closing_text(runs: Sequence[RepeatedRun]) -> str:
         matched = sum(bool(run.match) for run in runs)
         style = KEPT if matched == len(runs) else STRUCK
         lines = [plain(f"{matched} of {len(runs)} runs match the article.", style + STRONG)]
-    return report(lambda _: lines)
+    return Report(lambda _: lines).text()
 
 
 def _example(runs: Sequence[ExampleRun], width: int) -> Iterator[RenderableType]:

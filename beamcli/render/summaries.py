@@ -1,7 +1,8 @@
 """Results as text for people, and as JSON for programs."""
 
 import json
-from collections.abc import Iterator, Mapping
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ from beamcli.results import Citation, Source, Summary
 _INDENT = "    "
 
 
-def json_line(record: Mapping[str, Any]) -> str:
+def json_line(record: Mapping[str, Any] | Sequence[Any]) -> str:
     """One line that is safe in any terminal and for any reader's idea of a line end."""
     line = json.dumps(record, ensure_ascii=False)
     if line.isprintable():
@@ -29,6 +30,34 @@ def summary_text(summary: Summary, *, label: str | None = None, cite: bool = Fal
             lines.append(f"{rank}." if choice.score is None else f"{rank}. score {choice.score:.5f}")
             lines += [_INDENT + line for line in _body(choice, cite)]
     return "\n".join(lines)
+
+
+def wrapped(text: str, columns: int) -> str:
+    """Each line broken between words, and carried on at its own indent."""
+
+    def fill(line: str) -> str:
+        indent = line[: len(line) - len(line.lstrip(" "))]
+        return textwrap.fill(
+            line, columns, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        )
+
+    return "\n".join(map(fill, text.split("\n")))
+
+
+def proof_in_words(summary: Summary) -> list[str]:
+    """What --exact found out, if it ran."""
+    if summary.proved is None:
+        return []
+    parts = summary.passages or [summary]
+    gain = sum((part.score or 0.0) - (part.beam_score or 0.0) for part in parts)
+    if summary.proved:
+        verdict = f"proved the best, after extending {summary.expanded:,} prefixes"
+    else:
+        bound = "" if summary.bound is None else f", as an untried one could reach {summary.bound:.3f}"
+        verdict = f"not proved within {summary.expanded:,} prefixes{bound}; raise --budget"
+    # A smaller gap is float32's own.
+    gap = f"fell {gain:.3f} short" if gain > 0.001 else "found it too" if gain > -0.001 else "ranked lower"
+    return [verdict, f"beam search {gap}"]
 
 
 def _body(summary: Summary, cite: bool) -> Iterator[str]:

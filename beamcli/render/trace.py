@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, TextIO
 from beamcli.errors import OptionError, OutputError
 
 if TYPE_CHECKING:
-    from beamcli.events import Event
     from beamcli.render.beams import View
+    from beamcli.render.listener import Listener
 
 STYLES = ("compact", "full", "log")
 FILE_SUFFIXES = (".log", ".jsonl", ".html")
 
 
 @contextmanager
-def open_trace(style: str | None, file: Path | None) -> Iterator[Callable[["Event"], None]]:
+def open_trace(style: str | None, file: Path | None) -> Iterator["Listener"]:
     """Give a listener that draws events on stderr in `style`, and saves them as `file`'s suffix says.
 
     What was traced before an error or an interrupt is still saved.

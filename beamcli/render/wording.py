@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from beamcli.documents import Document
-from beamcli.events import Begin
+from beamcli.events import Begin, Candidate, Draw, Probe
 from beamcli.options import DEFAULT_PROMPT
 from beamcli.results import Span
+from beamcli.text.figures import percent
 
 _MODES = {"quote": "quoting", "paraphrase": "paraphrasing", "raw": "raw", "task": "guards on"}
 
@@ -23,15 +24,42 @@ def settings(begin: Begin) -> list[str]:
     options = begin.options
     phrases = {
         begin.model: True,
-        "greedy" if options.width == 1 else f"beam {options.width}": True,
+        "greedy" if options.width == 1 else f"beam {options.width}": not options.sample,
+        f"{counted(options.width, 'draw')} with seed {options.seed}": options.sample,
+        f"top-k {options.top_k}": options.top_k is not None,
+        f"top-p {options.top_p}": options.top_p is not None,
+        f"min-p {options.min_p}": options.min_p is not None,
+        f"{options.groups} groups, diversity {options.toll:g}": options.group_count > 1,
+        f"exact within {options.nodes:,} prefixes": options.exact,
         f"temperature {options.temperature:g}": options.temperature != 1,
         "decay": options.decay,
         f"length penalty {options.penalty:g}": options.penalty != 0,
-        _MODES[options.mode]: True,
+        "completing" if options.complete else _MODES[options.mode]: True,
         f'about "{options.about}"': options.about is not None,
         f'prompt "{options.prompt}"': options.prompt != DEFAULT_PROMPT,
+        f'prefix "{options.prefix}"': options.prefix is not None,
+        **{f'require "{phrase}"': True for phrase in options.require},
+        **{f'ban "{phrase}"': True for phrase in options.ban},
+        **{f"rule {rule.name}": True for rule in options.rules},
     }
     return [phrase for phrase, applies in phrases.items() if applies]
+
+
+def drawn(draw: Draw) -> str:
+    field = f"{draw.among:,} in the running ({percent(draw.mass)} in all)"
+    return f"drew no. {draw.place:,} of {field}, a {percent(draw.chance)} chance"
+
+
+def knocked_out(candidate: Candidate) -> str:
+    cost = candidate.logp * (1 - candidate.decay)
+    piece = f"{candidate.piece} {percent(candidate.p)} in beam {candidate.parent + 1}"
+    return f"decay knocked out {piece}, by costing it {cost:.3g}"
+
+
+def probe_verdict(last: Probe) -> str:
+    if last.proved:
+        return "Proved: nothing untried can score above the winner."
+    return "Not proved: the budget ran out while an untried prefix could still do better."
 
 
 def reading(begin: Begin, passage: int) -> list[str]:

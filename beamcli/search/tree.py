@@ -59,6 +59,11 @@ class Tree:
         """The logits from which each of `tokens` is chosen, given those before it."""
         return self.read([tokens[:length] for length in range(len(tokens))])
 
+    def log_prob(self, tokens: Tokens, more: Tokens) -> float:
+        """Of `more` after `tokens`, at temperature 1."""
+        rows = self.read([tokens + more[:length] for length in range(len(more))])
+        return sum(logits.log_prob(token, 1.0) for logits, token in zip(rows, more, strict=True))
+
     def _keep_only(self, kept: set[Tokens]) -> None:
         dead = [known for known in self._nodes if known not in kept]
         self.engine.release([self._nodes.pop(known) for known in dead])

@@ -7,12 +7,13 @@ from itertools import chain
 from beamcli.engines.model import Model
 from beamcli.errors import InputError
 from beamcli.results import Citation, PassageSummary, Summary
-from beamcli.search.loop import Search
+from beamcli.search.loop import Outcome
 from beamcli.search.settings import Beam
 from beamcli.summary.excerpts import excerpts
 from beamcli.summary.outline import Outline
 from beamcli.summary.paraphrase.writing import close_spaces, write
 from beamcli.summary.passages import TOLERANCE
+from beamcli.summary.phrases import broken_promises
 from beamcli.summary.plan import Plan
 from beamcli.summary.quoting.printing import cite, source_of
 from beamcli.summary.vocabulary import vocabulary_of
@@ -22,38 +23,57 @@ from beamcli.text.words import count_words, runs_of
 _ECHO = 5
 
 
-def assemble(plan: Plan, searches: Sequence[Search], model: Model) -> Summary:
-    """`searches` holds one finished search for each of the plan's passages."""
-    if not searches:
-        return replace(_without_search(plan), alternatives=() if plan.options.n_best > 1 else None)
-    best, *others = _distinct(plan, summaries(plan, searches, model))
+def assemble(plan: Plan, outcomes: Sequence[Outcome], model: Model) -> Summary:
+    """`outcomes` holds one for each of the plan's passages."""
+    best, *others = _distinct(plan, summaries(plan, outcomes, model)) if outcomes else [_without_search(plan)]
+    if plan.kind != "quote":
+        best = replace(best, warnings=[*best.warnings, *broken_promises(best.summary, plan.options)])
+    best = _with_proofs(best, outcomes)
     return replace(best, alternatives=tuple(others)) if plan.options.n_best > 1 else best
 
 
-def summaries(plan: Plan, searches: Sequence[Search], model: Model) -> Iterator[Summary]:
-    """One for each rank among the searches' results, the best first."""
-    ranked = [search.results() for search in searches]
-    for rank in range(max(map(len, ranked))):
-        beams = [results[min(rank, len(results) - 1)] for results in ranked]
-        finishes = [_finish(search, beam) for search, beam in zip(searches, beams, strict=True)]
+def summaries(plan: Plan, outcomes: Sequence[Outcome], model: Model) -> Iterator[Summary]:
+    """One for each place among the searches' results, the best first."""
+    for place in range(max(len(outcome.beams) for outcome in outcomes)):
+        beams = [outcome.beams[min(place, len(outcome.beams) - 1)] for outcome in outcomes]
+        finishes = [_finish(outcome, beam) for outcome, beam in zip(outcomes, beams, strict=True)]
         if plan.kind in ("raw", "task"):
             yield _answer(plan, beams[0], finishes[0], model)
         else:
             yield _summary(plan, beams, finishes, model)
 
 
+def _with_proofs(summary: Summary, outcomes: Sequence[Outcome]) -> Summary:
+    proofs = [outcome.proof for outcome in outcomes if outcome.proof]
+    if not proofs:
+        return summary
+    if summary.passages is None:
+        return replace(summary, **proofs[0]._asdict())
+    return replace(
+        summary,
+        proved=all(proof.proved for proof in proofs),
+        expanded=sum(proof.expanded for proof in proofs),
+        passages=tuple(
+            replace(passage, **proof._asdict())
+            for passage, proof in zip(summary.passages, proofs, strict=True)
+        ),
+    )
+
+
 def _distinct(plan: Plan, ranked: Iterable[Summary]) -> list[Summary]:
-    """Two beams that quote the same sentences in another order print the same."""
+    """Two beams that quote the same sentences in another order print the same. Every draw counts."""
     found: dict[object, Summary] = {}
     for rank, summary in enumerate(ranked):
-        found.setdefault(summary.summary if plan.kind == "quote" else rank, summary)
+        found.setdefault(
+            summary.summary if plan.kind == "quote" and not plan.options.sample else rank, summary
+        )
         if len(found) == plan.options.n_best:
             break
     return list(found.values())
 
 
-def _finish(search: Search, beam: Beam) -> str:
-    return "eos" if beam.finished else "blocked" if search.blocked else "length"
+def _finish(outcome: Outcome, beam: Beam) -> str:
+    return "eos" if beam.finished else "blocked" if outcome.blocked else "length"
 
 
 def _result(plan: Plan, text: str, finish: str, warnings: Iterable[str] = ()) -> Summary:
@@ -64,6 +84,7 @@ def _result(plan: Plan, text: str, finish: str, warnings: Iterable[str] = ()) ->
         score=None,
         token_ids=None,
         finish=finish,
+        seed=plan.options.seed,
         warnings=[*plan.warnings, *warnings],
     )
 
@@ -94,7 +115,12 @@ def _answer(plan: Plan, beam: Beam, finish: str, model: Model) -> Summary:
     warnings = []
     if plan.kind == "task" and finish == "length":
         warnings.append(f"the answer was cut off after {len(beam.tokens)} tokens; raise --max-length")
-    if not (text := close_spaces(model.tokenizer.decode(beam.tokens))):
+    text = model.tokenizer.decode(beam.tokens)
+    if not plan.options.complete:
+        text = close_spaces(text)
+    elif beam.tokens and model.tokenizer.surface(beam.tokens[0]).startswith(" ") and text[:1] != " ":
+        text = f" {text}"  # some decoders drop the space that joins it to what it continues
+    if not text:
         warnings.append("the best-scoring sequence has no text; try --min-length or --length-penalty 1")
     return replace(_result(plan, text, finish, warnings), score=beam.score, token_ids=list(beam.tokens))
 

@@ -91,10 +91,14 @@ def unguarded(text: str, options: Options, model: Model) -> Passage:
     """The whole document in one pass, for --raw and for tasks other than a summary."""
     limit = _pass_limit(model)
     read = text[: limit * _MOST_CHARACTERS_A_TOKEN]
-    tokens = model.input_for(options.prompt, read)
+    tokens = model.continuing(read) if options.complete else model.input_for(options.prompt, read)
     if len(tokens) > limit or len(read) < len(text):
         remedy = (
-            "drop --raw, or shorten it" if options.raw else "only summaries are made in parts, so split it"
+            "shorten it"
+            if options.complete
+            else "drop --raw, or shorten it"
+            if options.raw
+            else "only summaries are made in parts, so split it"
         )
         if options.asks_question and not options.raw:
             remedy = "to ask a question of a long document, give it to --about and not to --prompt"

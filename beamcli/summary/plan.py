@@ -42,6 +42,7 @@ def make_plan(document: Document, options: Options, model: Model) -> Plan:
         if not document.parts:
             raise InputError("there are no documents to combine")
     if options.raw:
+        document = document.as_written()
         plan = Plan(document, options, "raw", (passages.unguarded(document.text, options, model),))
     else:
         check_language(document, model)
@@ -49,6 +50,10 @@ def make_plan(document: Document, options: Options, model: Model) -> Plan:
             plan = _plan_summary(document, options, model)
         else:
             plan = Plan(document, options, "task", (passages.unguarded(document.text, options, model),))
+    if plan.kind != "quote" and (options.prefix or options.require or options.ban):
+        from beamcli.summary.phrases import with_phrases
+
+        plan = replace(plan, passages=with_phrases(plan.passages, document.text, options, model.tokenizer))
     return replace(plan, warnings=(*document.warnings, *plan.warnings))
 
 

@@ -1,5 +1,6 @@
 """From the user's flags and the model's conventions to one search's settings."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,9 @@ from beamcli.errors import InputError
 from beamcli.options import Options
 from beamcli.search.rules import Banned, Guard, MinLength
 from beamcli.search.settings import SearchSettings, Tokens
+from beamcli.search.strategies.beam import KeepBest
+from beamcli.search.strategies.sample import Sampling
+from beamcli.search.strategies.strategy import Strategy
 
 
 def search_settings(
@@ -34,7 +38,15 @@ def search_settings(
         decay=options.decay,
         length_penalty=options.penalty,
         forced=tuple(model.conventions.forced),
-        guards=tuple(guards),
+        guards=(*guards, *options.rules),
         # Beams that quote the same sentences in another order print the same, so spares are kept.
         wanted=None if is_quoting and options.n_best > 1 else options.n_best,
     )
+
+
+def strategy_for(options: Options, source: Tokens) -> Strategy:
+    if options.seed is None:
+        return KeepBest(options.group_count, options.toll if options.group_count > 1 else 0.0)
+    # Each input has luck of its own, whatever else is in its batch.
+    seed = (options.seed, zlib.crc32(repr(source).encode()))
+    return Sampling(seed, options.top_k, options.top_p, options.min_p)

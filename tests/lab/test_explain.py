@@ -5,7 +5,7 @@ import pytest
 
 import beamcli
 from beamcli.events import Step
-from beamcli.lab.article import RUNS
+from beamcli.lab.article.published import RUNS
 from beamcli.render.explanation import explanation_text
 
 near = partial(pytest.approx, abs=1e-3)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from beamcli.lab.article import RUNS
-from beamcli.lab.reproduction import matches
+from beamcli.lab.article.published import RUNS
+from beamcli.lab.article.reproduction import matches
 from beamcli.results import Summary
 
 

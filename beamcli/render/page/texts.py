@@ -19,40 +19,53 @@ _WORD = re.compile(r"\s*(\w+|\S)")
 
 
 def summary_runs(summary: Summary, winners: Sequence[Node]) -> list[Run]:
-    """The summary word by word, each with its probability and the step of its least likely piece.
+    """The summary sentence by sentence, each with its citation's number, its passage and its words."""
+    written = [list(_words(winner)) for winner in winners]
+    runs: list[Run] = []
 
-    Clean-up may drop, add or capitalise words, so they are matched with the ones that the searches wrote.
-    A run with `cite` follows the sentence of that citation.
+    def add(text: str, cite: int | None = None) -> None:
+        if text.strip():
+            gave = (index for index, own in enumerate(summary.passages or ()) if text.strip() in own.summary)
+            passage = next(gave, 0)
+            words = _matched(text, written[passage] if passage < len(written) else [])
+            runs.append({"cite": cite, "passage": passage, "words": words})
+
+    position = 0
+    for number, citation in enumerate(summary.citations, 1):
+        if (start := summary.summary.find(citation.sentence, position)) >= 0:
+            end = start + len(citation.sentence)
+            add(summary.summary[position:end], number if citation.sources else None)
+            position = end
+    add(summary.summary[position:])
+    return runs
+
+
+def _matched(text: str, written: Sequence[tuple[str, Run]]) -> list[Run]:
+    """Each word of `text`, with its probability and the step of its least likely piece.
+
+    Printing may drop, add or capitalise words, so they are matched with the ones that the search wrote.
     """
-    written = [word for passage, winner in enumerate(winners) for word in _words(passage, winner)]
-    matches = list(_WORD.finditer(summary.summary))
+    matches = list(_WORD.finditer(text))
     runs: list[Run] = [{"space": match[0].removesuffix(match[1]), "text": match[1]} for match in matches]
     matcher = SequenceMatcher(
-        a=[text.casefold() for text, _ in written],
+        a=[word.casefold() for word, _ in written],
         b=[match[1].casefold() for match in matches],
         autojunk=False,
     )
     for first_written, first_shown, count in matcher.get_matching_blocks():
         for offset in range(count):
             runs[first_shown + offset] |= written[first_written + offset][1]
-    word_ends = [match.end() for match in matches]
-    position = 0
-    for number, citation in enumerate(summary.citations, 1):
-        if (start := summary.summary.find(citation.sentence, position)) >= 0:
-            position = start + len(citation.sentence)
-            if citation.sources:
-                runs[bisect_right(word_ends, position) - 1]["cite"] = number
     return runs
 
 
-def _words(passage: int, winner: Node) -> Iterator[tuple[str, Run]]:
+def _words(winner: Node) -> Iterator[tuple[str, Run]]:
     nodes = [node for node in winner.path() if not node.finished]
     piece_ends = list(accumulate(len(node.piece) for node in nodes))
     for match in _WORD.finditer(spelt("".join(node.piece for node in nodes))):
         pieces = nodes[bisect_right(piece_ends, match.start()) : bisect_left(piece_ends, match.end()) + 1]
         p = math.prod(node.candidate.p for node in pieces)
         weakest = min(pieces, key=lambda node: node.candidate.p)
-        yield match[1], {"p": round(p, 4), "passage": passage, "step": weakest.step}
+        yield match[1], {"p": float(f"{p:.4g}"), "step": weakest.step}
 
 
 def source_runs(begin: Begin, citations: Sequence[Citation]) -> list[Run]:

@@ -7,16 +7,18 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from beamcli.events import Begin, Candidate
+from beamcli.events import Begin, Candidate, Probe
 from beamcli.render import wording
-from beamcli.render.beams import Node, Trail, Turn, View
+from beamcli.render.beams import Node, Trail, Turn, View, spelt
 from beamcli.render.jsonl import strict_json
 from beamcli.render.outcome import closest_calls, narrowest_escape
 from beamcli.render.page.texts import source_runs, summary_runs
+from beamcli.render.summaries import proof_in_words
 from beamcli.render.text import visible
-from beamcli.results import Summary
+from beamcli.results import Failure, Summary
 
 _SCRIPTS = ("dom.js", "search.js", "tree.js", "details.js", "texts.js", "main.js")
+_CUT_SHORT = "The run stopped before it had a summary."
 _CALLS = 5
 _DECIMALS = 5
 
@@ -29,23 +31,42 @@ class PageView(View):
         self._trail: Trail | None = None
         self._steps: list[str] = []
         self._winners: list[Node] = []
+        self._probes: list[Probe] = []
+        self._failures: list[Failure] = []
 
     def begin(self, begin: Begin) -> None:
         self.close()
         if not self._started:
             self._write(_page())
-        self._started, self._begin, self._winners = True, begin, []
+        self._started, self._begin, self._winners, self._probes = True, begin, [], []
+
+    def probe(self, probe: Probe) -> None:
+        self._probes.append(probe)
+
+    def fail(self, failure: Failure) -> None:
+        self._failures.append(failure)
 
     def begin_passage(self, begin: Begin, trail: Trail) -> None:
         self._trail, self._steps = trail, []
 
     def step(self, turn: Turn) -> None:
-        pool = [_row(candidate) for candidate in turn.step.candidates]
+        step, lost = turn.step, turn.knocked_out()
+        pool = [(*_row(candidate), candidate.toll, int(candidate in lost)) for candidate in step.candidates]
         struck = [
             (one.parent, visible(one.piece), one.p, one.guard, visible(one.reason))
             for one in turn.step.struck
         ]
-        self._steps.append(strict_json({"pool": pool, "struck": struck}))
+        self._steps.append(
+            strict_json(
+                {
+                    "pool": pool,
+                    "struck": struck,
+                    "passed": [(one.parent, visible(one.piece), one.p) for one in step.passed_over],
+                    "entropy": [bits and round(bits, 3) for bits in step.entropy],
+                    "draws": [(draw.parent, wording.drawn(draw)) for draw in step.draws],
+                }
+            )
+        )
 
     def end_passage(self, trail: Trail) -> None:
         winner = trail.beams[0]
@@ -69,6 +90,9 @@ class PageView(View):
         if self._trail:
             self.end_passage(self._trail)
         self._document(None)
+        while self._started and self._failures:
+            failure = self._failures.pop(0)
+            self._block("failure", strict_json(visible(f"{failure.id}: {failure.error}")))
 
     def _document(self, summary: Summary | None) -> None:
         begin, self._begin = self._begin, None
@@ -84,7 +108,10 @@ class PageView(View):
             "unused": [index for index, passage in enumerate(passages or ()) if not passage.summary],
             "searches": len(self._winners),
             "summary": summary and summary_runs(summary, self._winners),
-            "warnings": summary.warnings if summary else ["The run stopped before it had a summary."],
+            "warnings": [*summary.warnings, *proof_in_words(summary)] if summary else [_CUT_SHORT],
+            "tolled": begin.options.group_count > 1 or bool(begin.options.require),
+            "alternatives": [(one.score, one.summary) for one in (summary and summary.alternatives) or ()],
+            "probes": list(map(_probe_row, self._probes)),
             "source": source_runs(begin, summary.citations if summary else ()),
         }
         self._block("document", strict_json(record))
@@ -100,6 +127,13 @@ def _row(candidate: Candidate) -> tuple[object, ...]:
     figures = (candidate.logp, candidate.decay, candidate.score, candidate.rank_score)
     piece = candidate.piece and visible(candidate.piece)
     return (candidate.parent, candidate.fate, piece, *(round(figure, _DECIMALS) for figure in figures))
+
+
+def _probe_row(probe: Probe) -> dict[str, object]:
+    text = visible(spelt("".join(probe.pieces)).strip())
+    verdict = None if probe.proved is None else wording.probe_verdict(probe)
+    figures = {"expanded": probe.expanded, "bound": probe.bound, "best": probe.best}
+    return {"passage": probe.passage, **figures, "text": text, "verdict": verdict}
 
 
 def _page() -> str:

@@ -28,8 +28,11 @@ def closing(screen: Screen, trail: Trail, width: int) -> Iterator[Line]:
         yield screen.rule(f"Where the {which} parted")
         yield from _Tree(screen, finals).lines(partings(finals), "", "")
         yield []
-    yield screen.rule("The winner's closest calls" if width > 1 else "The least likely pieces")
-    for node in closest_calls(winner, _CALLS):
+    calls = closest_calls(winner, _CALLS)
+    yield screen.rule(
+        "The winner's closest calls" if any(node.rival for node in calls) else "The least likely pieces"
+    )
+    for node in calls:
         yield _call(screen, node, winner)
     if escape := narrowest_escape(winner):
         node, lead = escape
@@ -89,7 +92,7 @@ def _call(screen: Screen, node: Node, winner: Node) -> Line:
     if node.rival:
         rival = f"{screen.left(node.rival.piece or '', width - 2)}{percent(node.rival.p)}"
         choice += [Segment("  over  ", FAINT), Segment(rival)]
-    room = min(screen.width - 2 * width - 20, _CONTEXT)
+    room = min(screen.width - 2 * width - 24, _CONTEXT)
     return [
         Segment(f"{node.step:>3} ", STRONG),
         Segment(screen.right(node.parent.tail.lstrip(), room)),

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rich.segment import Segment
+from rich.style import Style
 
-from beamcli.events import Candidate, Strike
+from beamcli.events import Candidate, PassedOver, Strike
 from beamcli.options import Options
-from beamcli.render.beams import Branching, Turn
+from beamcli.render.beams import Branching, Turn, spelt
 from beamcli.render.terminal.screen import (
     DECAYED,
     FAINT,
@@ -23,28 +24,33 @@ from beamcli.render.terminal.screen import (
     number,
     percent,
 )
-from beamcli.render.wording import counted
+from beamcli.render.wording import counted, drawn, knocked_out
 
 _MOST_BEAMS = 8
 _NOTABLE_STRIKE = 0.01  # a guard mostly strikes pieces that stood no chance anyway
-_SCORE = 6
+_CLOSE_CALL = 0.25  # a piece that was passed over with this share of the taken one's probability
+_SCORE, _BITS, _PERCENT = 6, 4, 6
+_PIECES_FOR_ONE = 3  # shown of a beam that takes one piece a step
 _GAP = "  "
-_LEAST_TAIL, _MOST_TAIL = 18, 72
+_LEAST_TAIL, _MOST_TAIL = 14, 72
 
 
 class Compact:
     def __init__(self, screen: Screen, options: Options) -> None:
         self._screen = screen
         self._options = options
-        roomy = screen.width >= 140 or (options.width == 1 and screen.width >= 80)
-        self._piece, self._bar = (12, 6 if options.decay else 8) if roomy else (10, 4)
-        # Where there is no room for both, a decay factor takes the place of the bar.
-        self._factor = 5 if options.decay and roomy else 0
+        self._folded: list[Turn] = []
+        self._has_tolls = options.group_count > 1 or bool(options.require)
+        has_factors, roomy = options.decay or self._has_tolls, screen.width >= 140
+        self._piece, self._bar = (12, 6 if has_factors else 8) if roomy else (9, 4)
+        # Where there is no room for both, a decay factor or a toll takes the place of the bar.
+        self._factor = 5 if has_factors and roomy else 0
         self._step = max(len(str(options.steps)), 3)
         self._mark = len(str(options.width))
-        gutter = self._step + 1 + self._mark + 1 + _SCORE + 1
-        cell = len(_GAP) + self._mark + 1 + self._piece + 5 + self._bar + self._factor
-        self._columns = max(1, min(options.width, (screen.width - gutter - _LEAST_TAIL) // cell))
+        gutter = self._step + 1 + self._mark + 1 + _SCORE + 1 + _BITS + 1
+        cell = len(_GAP) + self._mark + 1 + self._piece + _PERCENT + 1 + self._bar + self._factor
+        most = _PIECES_FOR_ONE if options.width == 1 or options.sample else options.width
+        self._columns = max(1, min(most, (screen.width - gutter - _LEAST_TAIL) // cell))
         self._tail = max(1, min(screen.width - gutter - self._columns * cell, _MOST_TAIL))
         self._indent = Segment(" " * (gutter + self._tail))
         self._margin = Segment(" " * (self._step + 1))
@@ -52,40 +58,73 @@ class Compact:
     def legend(self) -> list[Line]:
         glyphs, options = self._screen.glyphs, self._options
         keys = [("2" if options.width > 1 else "1", KEPT, "kept as that beam")]
-        keys += [(glyphs.dot, FAINT, "pruned"), (glyphs.finished, FINISHED, "finished")]
-        keys += [(glyphs.struck, STRUCK, "struck out")] * (not options.raw)
+        keys += [
+            (glyphs.dot, FAINT, "pruned" if options.width > 1 and not options.sample else "passed over"),
+            (glyphs.finished, FINISHED, "finished"),
+        ]
+        keys += [(glyphs.struck, STRUCK, "struck out")] * bool(
+            not options.raw
+            or options.prefix
+            or options.require
+            or options.ban
+            or options.rules
+            or options.min_length
+        )
         keys += [(glyphs.times, DECAYED, "decay")] * options.decay
-        keys += [(glyphs.space, PLAIN, "space")]
+        keys += [("-2.0", DECAYED, "toll")] * self._has_tolls
+        keys += [(glyphs.space, PLAIN, "space"), ("bits", PLAIN, "entropy")]
         phrases = (
             [Segment(mark, style + STRONG), Segment(f" {meaning}", FAINT)] for mark, style, meaning in keys
         )
         shown = "next pieces"
-        if self._columns < options.width:
+        if self._columns < options.width and not options.sample:
             shown += f" (best {self._columns} of {options.width}, and any kept)"
         before = "step".ljust(self._step + self._mark + 2)
-        before += "score".rjust(_SCORE) + " " + "beam so far".rjust(self._tail)
+        before += "score".rjust(_SCORE) + " bits " + "beam so far".rjust(self._tail)
         heading = self._screen.head(before + _GAP + shown, self._screen.width)
         return [*self._screen.flow(phrases, "   "), [], [Segment(heading, FAINT)]]
 
     def step(self, turn: Turn) -> Iterator[Line]:
+        if not _decides_anything(turn):
+            self._folded.append(turn)
+            return
+        yield from self.finish()
         for beam in turn.beams[:_MOST_BEAMS]:
-            yield from self._beam(beam, str(turn.step.step) if beam.number == 1 else "")
+            yield from self._beam(beam, str(turn.step.step) if beam.number == 1 else "", turn.entropy(beam))
+            yield from (self._aside(drawn(draw)) for draw in beam.draws[:_MOST_BEAMS] if draw.among > 1)
         if rest := turn.beams[_MOST_BEAMS:]:
             fates = Counter(candidate.fate for beam in rest for _, candidate in beam.candidates)
             survivors = fates.total() - fates["pruned"]
             yield self._aside(f"+ {counted(len(rest), 'more beam')}, which took {counted(survivors, 'slot')}")
         yield from self._strikes(turn.step.struck)
+        for lost in turn.knocked_out()[:_MOST_BEAMS]:
+            yield self._aside(knocked_out(lost), DECAYED)
         if not turn.survivors:
             yield self._aside("no beam is left, so the best so far wins")
         if self._options.width > 1:
             yield []
 
-    def _beam(self, beam: Branching, step: str) -> Iterator[Line]:
+    def finish(self) -> Iterator[Line]:
+        """One line for the steps that were folded away, with what the best live beam wrote in them."""
+        folded, self._folded = self._folded, []
+        if folded:
+            first, last = folded[0].step.step, folded[-1].step.step
+            leader = next(node for node in folded[-1].survivors if node.step == last)
+            text = spelt("".join(node.piece for node in leader.path()[first - 1 :])).strip()
+            label = f"{first}-{last}" if last > first else str(first)
+            label = f"{label:>{self._step}} no contest: "
+            shown = self._screen.ends(text or self._screen.glyphs.space, self._screen.width - len(label))
+            yield [Segment(label + shown, FAINT)]
+            if self._options.width > 1:
+                yield []
+
+    def _beam(self, beam: Branching, step: str, entropy: float | None) -> Iterator[Line]:
         node = beam.node
         survives = bool(beam.candidates) and beam.candidates[0][1].fate != "pruned"
         line = [
             Segment(step.rjust(self._step), STRONG),
             Segment(f" {beam.number:>{self._mark}} {number(node.candidate.score, _SCORE, 2)} ", FAINT),
+            Segment(f"{'' if entropy is None else f'{entropy:.1f}':>{_BITS}} ", FAINT),
             Segment(self._screen.right(node.tail.lstrip(), self._tail), PLAIN if survives else FAINT),
         ]
         if node.finished:
@@ -103,9 +142,11 @@ class Compact:
         for row in range(rows):
             for place, candidate in beam.candidates[row * self._columns : (row + 1) * self._columns]:
                 line += self._cell(place, candidate)
-            # What the model wanted and could not have fills the columns that are left.
-            for strike in beam.struck[: max(0, (row + 1) * self._columns - len(beam.candidates))]:
-                line += self._struck_cell(strike)
+            # What the model wanted and did not get fills the columns that are left.
+            others: list[Strike | PassedOver] = [*beam.struck, *beam.passed_over]
+            others.sort(key=lambda other: -other.p)
+            for other in others[: max(0, (row + 1) * self._columns - len(beam.candidates))]:
+                line += self._other_cell(other)
             yield line
             line = [self._indent]
         if (unseen := kept - rows * self._columns) > 0:
@@ -122,18 +163,22 @@ class Compact:
         label = f"{_GAP}{mark:>{self._mark}} {screen.left(piece, self._piece)}"
         cell = [Segment(label, style if pruned else style + STRONG)]
         chance, bar = percent(candidate.p), screen.bar(candidate.p, self._bar)
-        if candidate.decay == 1:
+        if candidate.decay == 1 and not candidate.toll:
             return [*cell, Segment(f"{chance}{' ' * self._factor} {bar}", style)]
-        factor = Segment(
-            f" {screen.glyphs.times}{candidate.decay:.1f}", DECAYED + FAINT if pruned else DECAYED
+        charge = (
+            f"{screen.glyphs.times}{candidate.decay:.1f}"
+            if candidate.decay != 1
+            else number(-candidate.toll, 4, 1)
         )
+        factor = Segment(f" {charge}", DECAYED + FAINT if pruned else DECAYED)
         return [*cell, Segment(chance, style), factor, Segment(f" {bar}" if self._factor else "", style)]
 
-    def _struck_cell(self, strike: Strike) -> Line:
-        screen = self._screen
-        label = f"{_GAP}{screen.glyphs.struck:>{self._mark}} {screen.left(strike.piece, self._piece)}"
-        chance = f"{percent(strike.p)}{' ' * self._factor} {screen.bar(strike.p, self._bar)}"
-        return [Segment(label + chance, STRUCK if strike.p >= _NOTABLE_STRIKE else FAINT)]
+    def _other_cell(self, other: Strike | PassedOver) -> Line:
+        screen, is_struck = self._screen, isinstance(other, Strike)
+        mark = screen.glyphs.struck if is_struck else screen.glyphs.dot
+        label = f"{_GAP}{mark:>{self._mark}} {screen.left(other.piece, self._piece)}"
+        chance = f"{percent(other.p)}{' ' * self._factor} {screen.bar(other.p, self._bar)}"
+        return [Segment(label + chance, STRUCK if is_struck and other.p >= _NOTABLE_STRIKE else FAINT)]
 
     def _strikes(self, struck: tuple[Strike, ...]) -> Iterator[Line]:
         """A line for each guard that acted, naming the likeliest piece that it struck."""
@@ -150,6 +195,20 @@ class Compact:
             style = STRUCK if strike.p >= _NOTABLE_STRIKE else FAINT
             yield [self._margin, Segment(f"{screen.glyphs.struck} ", STRUCK), Segment(shown + more, style)]
 
-    def _aside(self, text: str) -> Line:
+    def _aside(self, text: str, style: Style = FAINT) -> Line:
         room = self._screen.width - len(self._margin.text)
-        return [self._margin, Segment(self._screen.head(text, room), FAINT)]
+        return [self._margin, Segment(self._screen.head(text, room), style)]
+
+
+def _decides_anything(turn: Turn) -> bool:
+    """False where each beam just went on: none forked, fell, ended, was overruled or had a close call."""
+    if turn.step.step == 1 or turn.knocked_out():
+        return True
+    for beam in turn.beams:
+        kept = [candidate for _, candidate in beam.candidates if candidate.fate != "pruned"]
+        if len(kept) != 1 or kept[0].fate == "finished":
+            return True
+        overruled = beam.number == 1 and any(strike.p > kept[0].p for strike in beam.struck)
+        if overruled or any(passed.p >= _CLOSE_CALL * kept[0].p for passed in beam.passed_over):
+            return True
+    return False

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from beamcli.events import Candidate, Strike
+from beamcli.events import Candidate, PassedOver, Strike
 from beamcli.options import Options
+from beamcli.render import wording
 from beamcli.render.beams import Node, Turn
 from beamcli.render.terminal.screen import (
     DECAYED,
@@ -20,6 +21,7 @@ from beamcli.render.terminal.screen import (
     number,
     percent,
 )
+from beamcli.text.figures import scientific
 
 _FATE, _SCORE, _FACTOR = 8, 7, 4
 _MOST_TAIL = 72
@@ -33,6 +35,7 @@ class Full:
         self._place = len(str(options.width**2))
         self._margin = Segment(" " * (self._place + 1 + _FATE))
         self._beam = len(str(options.width))
+        self._has_tolls = options.group_count > 1 or bool(options.require)
         roomy = screen.width >= 110
         self._bar = 8 if roomy else 0
         self._piece = 14 if roomy else 10
@@ -55,19 +58,26 @@ class Full:
         for place, candidate in enumerate(turn.step.candidates, 1):
             yield self._candidate(place, candidate, turn.beams[candidate.parent].node)
         for beam in turn.beams:
+            yield from (self._passed_over(passed, beam.node) for passed in beam.passed_over)
             for strike in beam.struck[:_STRIKES]:
                 yield from self._strike(strike, beam.node)
             if rest := beam.struck[_STRIKES:]:
                 together = percent(sum(strike.p for strike in rest)).strip()
                 words = f"+ {len(rest)} more struck from beam {beam.number}, {together} in all"
                 yield [self._margin, Segment(f" {words}", FAINT)]
+        for remark in _remarks(turn):
+            yield from screen.sentence(remark, FAINT)
         yield []
+
+    def finish(self) -> list[Line]:
+        return []
 
     def _headings(self) -> str:
         decay = f" {self._screen.glyphs.times}decay" if self._options.decay else ""
         rank = f" {'rank':>{_SCORE}}" if self._options.penalty else ""
         bar = " " * (self._bar + 1) if self._bar else ""
-        return f" {'p':>6}{bar} {'before':>{_SCORE}} + {'ln p':>6}{decay} = {'score':>{_SCORE}}{rank}"
+        toll = f" {'toll':>5}" if self._has_tolls else ""
+        return f" {'p':>6}{bar} {'before':>{_SCORE}} + {'ln p':>6}{decay} = {'score':>{_SCORE}}{rank}{toll}"
 
     def _candidate(self, place: int, candidate: Candidate, parent: Node) -> Line:
         screen, options = self._screen, self._options
@@ -95,7 +105,16 @@ class Full:
         line.append(Segment(f" {number(candidate.score, _SCORE, 3)}", body if options.penalty else accent))
         if options.penalty:
             line.append(Segment(f" {number(candidate.rank_score, _SCORE, 4)}", accent))
+        if candidate.toll:
+            line.append(Segment(f" {number(candidate.toll, 5, 1)}", DECAYED + body))
         return line
+
+    def _passed_over(self, passed: PassedOver, parent: Node) -> Line:
+        return [
+            Segment(f"{'':>{self._place}} {'passed':<{_FATE}} ", FAINT),
+            *self._source(passed.parent, parent, True),
+            Segment(self._screen.left(passed.piece, self._piece) + self._chance(passed.p), FAINT),
+        ]
 
     def _strike(self, strike: Strike, parent: Node) -> Iterator[Line]:
         screen = self._screen
@@ -115,4 +134,12 @@ class Full:
         return [Segment(f"{index + 1:>{self._beam}} ", FAINT), Segment(f"{tail} ", FAINT if faint else PLAIN)]
 
     def _chance(self, p: float) -> str:
-        return f" {p:6.4f} {self._screen.bar(p, self._bar)}" if self._bar else f" {p:6.4f}"
+        shown = f"{p:6.4f}" if p >= 0.001 or not p else scientific(p).rjust(6)
+        return f" {shown} {self._screen.bar(p, self._bar)}" if self._bar else f" {shown}"
+
+
+def _remarks(turn: Turn) -> Iterator[str]:
+    yield from map(wording.knocked_out, turn.knocked_out())
+    yield from (f"beam {draw.parent + 1} {wording.drawn(draw)}" for draw in turn.step.draws)
+    if entropies := ", ".join("-" if bits is None else f"{bits:.2f}" for bits in turn.step.entropy):
+        yield f"entropy in bits, by beam: {entropies}"

@@ -12,6 +12,7 @@ from rich.style import Style
 
 from beamcli.events import SPACE_MARK
 from beamcli.render.text import visible
+from beamcli.text import figures
 
 Line = list[Segment]
 
@@ -55,7 +56,7 @@ class _Console(Console):
 
 class Screen:
     def __init__(self) -> None:
-        self._console = _Console(stderr=True)
+        self._console = _Console(stderr=True, force_jupyter=False)
         self._encoding = self._console.encoding
         self.glyphs = _ASCII if self._console.options.ascii_only else _UNICODE
         self.width = max(self._console.width, _NARROWEST)
@@ -135,8 +136,8 @@ class Screen:
 
 
 def percent(p: float) -> str:
-    """Four cells wide."""
-    return " <1%" if p < 0.005 else f"{p:4.0%}"
+    """Six cells wide."""
+    return figures.percent(p).rjust(6)
 
 
 def number(value: float, width: int, decimals: int) -> str:

@@ -2,9 +2,10 @@
 
 from rich.segment import Segment
 
-from beamcli.events import Begin
+from beamcli.events import Begin, Probe
 from beamcli.render import wording
 from beamcli.render.beams import Trail, Turn, View
+from beamcli.render.terminal.best_first import probe_lines
 from beamcli.render.terminal.closing import closing, contributions
 from beamcli.render.terminal.compact import Compact
 from beamcli.render.terminal.full import Full
@@ -46,7 +47,12 @@ class TerminalView(View):
         self._screen.draw(self._steps.step(turn))
 
     def end_passage(self, trail: Trail) -> None:
-        self._screen.draw(closing(self._screen, trail, self._width))
+        self._screen.draw([*self._steps.finish(), *closing(self._screen, trail, self._width)])
+        self._has_probed = False
+
+    def probe(self, probe: Probe) -> None:
+        self._screen.draw(probe_lines(self._screen, probe, is_first=not self._has_probed))
+        self._has_probed = True
 
     def end(self, summary: Summary) -> None:
         if summary.passages and len(summary.passages) > 1:

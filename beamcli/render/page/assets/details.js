@@ -7,13 +7,14 @@ function showNode(record, search, node, select) {
     element("h3", "", heading),
     candidateTable(
       record,
-      [...parent.next, ...parent.struck].sort((a, b) => b.p - a.p),
+      [...parent.next, ...parent.struck, ...parent.passed].sort((a, b) => b.p - a.p),
       node,
       select,
     ),
   ];
   byId("beam-heading").textContent = node.step ? `Step ${node.step}, beam ${node.place}` : "The start";
-  byId("beam-fate").textContent = `Score ${decimal(node.score)}. ${fateOf(search, node)}`;
+  byId("beam-fate").replaceChildren(`Score ${decimal(node.score)}. `, ...fateOf(search, node, select));
+  byId("beam-doubt").textContent = doubtAfter(node);
   const before = node.parent ? spelt(node.parent) : "";
   byId("beam-text").replaceChildren(before, element("strong", "", spelt(node).slice(before.length)));
   byId("chosen").replaceChildren(
@@ -26,12 +27,22 @@ function showNode(record, search, node, select) {
   showPool(record, search, node, select);
 }
 
-function fateOf(search, node) {
+function fateOf(search, node, select) {
   const { end } = node;
-  if (search.winners[node.step] === node) return "On the winning path.";
-  if (end.step === search.last) return `Leads to final beam ${end.place}, at ${decimal(end.score)}.`;
-  if (!end.next.length) return `A guard ends this branch at step ${end.step + 1}.`;
-  return `This branch is pruned at step ${end.step + 1}, in place ${end.next[0].place}.`;
+  if (search.winners[node.step] === node) return ["On the winning path."];
+  if (end.step === search.last) return [`Leads to final beam ${end.place}, at ${decimal(end.score)}.`];
+  const showEnd = () => {
+    select(end);
+    byId("proposed").scrollIntoView({ block: "nearest" });
+  };
+  const link = (words) => button("link", showEnd, `${words} step ${end.step + 1}`);
+  if (!end.next.length) return ["A guard ends this branch ", link("at"), "."];
+  return ["This branch is ", link("pruned at"), `, in place ${end.next[0].place}.`];
+}
+
+function doubtAfter({ entropy, draws }) {
+  if (entropy === undefined || entropy === null) return "";
+  return [`Its next piece has ${entropy.toFixed(2)} bits of entropy`, ...draws].join("; ") + ".";
 }
 
 function showPool(record, search, node, select) {
@@ -44,17 +55,18 @@ function showPool(record, search, node, select) {
     byId("pool-table").replaceChildren(candidateTable(record, shown, node, select, true));
 }
 
-// `entries` are candidates, and pieces that a guard struck.
+// `entries` are candidates, and pieces that a guard struck or the beam passed over.
 function candidateTable(record, entries, selected, select, withBeams = false) {
   const columns = [
-    ["place", "figure quiet", (one) => one.place],
+    ["place", "figure quiet detail", (one) => one.place],
     withBeams && ["beam", "context quiet", (one) => spelt(one.parent).slice(-200)],
     ["piece", "piece", (one) => pieceOf(one, select)],
     ["probability", "chance", (one) => (one.piece === null ? "" : chance(one.p))],
     record.decay && ["decay", "figure decay", (one) => (one.decay === 1 ? "" : `×${one.decay.toFixed(2)}`)],
     ["score", "figure", (one) => decimal(one.score)],
-    record.ranked && ["rank score", "figure", (one) => decimal(one.rank)],
-    ["fate", "fate", (one) => one.fate],
+    record.ranked && ["rank score", "figure detail", (one) => decimal(one.rank)],
+    record.tolled && ["toll", "figure decay", (one) => (one.toll ? decimal(-one.toll) : "")],
+    ["fate", "fate", (one) => (one.knockedOut ? "knocked out by decay" : one.fate)],
   ].filter(Boolean);
   const row = (one) => {
     const cells = columns.map(([, className, content]) => cell("td", className, content(one)));
@@ -63,19 +75,31 @@ function candidateTable(record, entries, selected, select, withBeams = false) {
     return made;
   };
   const headings = element("tr", "", ...columns.map(([name, className]) => cell("th", className, name)));
-  const rows = entries.map((one) => (one.guard ? struckRow(one, columns.length) : row(one)));
+  const rows = entries.map((one) => (one.parent ? row(one) : untakenRow(one, columns.length)));
   return element("div", "scroller", element("table", "", headings, ...rows));
 }
 
-function struckRow({ piece, p, guard, reason }, columnCount) {
+function untakenRow({ piece, p, guard, reason }, columnCount) {
   const cells = [
-    ["figure", "✗"],
-    ["piece", element("s", "", piece)],
+    ["figure detail", guard ? "✗" : ""],
+    ["piece", guard ? element("s", "", piece) : piece],
     ["chance", chance(p)],
   ];
-  const why = element("td", "reason", element("b", "", guard), `: ${reason}`);
+  const words = guard ? [element("b", "", guard), `: ${reason}`] : ["passed over"];
+  const why = element("td", "reason", ...words);
   why.colSpan = columnCount - cells.length;
-  return element("tr", "struck", ...cells.map((parts) => cell("td", ...parts)), why);
+  return element("tr", guard ? "struck" : "passed", ...cells.map((parts) => cell("td", ...parts)), why);
+}
+
+function showProbes(probes) {
+  const headings = ["prefixes", "bound", "best", "the next to be extended"];
+  const row = (tag, parts) => element("tr", "", ...parts.map((part, at) => cell(tag, at < 3 ? "figure" : "reason", part)));
+  const rows = probes.map(({ expanded, bound, best, text, verdict }) =>
+    row("td", [expanded.toLocaleString("en"), decimal(bound), decimal(best), verdict ? `winner: ${text}` : text]),
+  );
+  byId("best-first").hidden = !probes.length;
+  byId("proof").textContent = probes.at(-1)?.verdict ?? "";
+  byId("probes").replaceChildren(element("div", "scroller", element("table", "", row("th", headings), ...rows)));
 }
 
 function cell(tag, className, content) {

@@ -21,8 +21,10 @@ function meter(p) {
   return made;
 }
 
+// Two significant digits.
 function percent(p) {
-  return p < 0.0005 ? "<0.1%" : `${(100 * p).toFixed(1)}%`;
+  if (p >= 0.0995 || !p) return `${Math.round(100 * p)}%`;
+  return p >= 0.0000995 ? `${(100 * p).toPrecision(2)}%` : p.toExponential(1);
 }
 
 // JSON has no minus infinity, so it arrives as null.

@@ -18,6 +18,8 @@ function showDocument(record) {
   byId("settings").textContent = record.settings.join(" · ");
   showSummary(record, visit);
   showSource(record);
+  showProbes([]);
+  lightCitation();
   const used = record.searches.map((_, index) => !record.unused.includes(index));
   const label = (isUsed, index) =>
     `Passage ${index + 1} of ${record.passages.length}${isUsed ? "" : ", not used"}`;
@@ -41,15 +43,18 @@ function goTo(passage, step) {
     byId("slider").max = search.last;
     drawTree(search, select);
     showCalls(search, (node) => visit(passage, node.step));
+    showProbes(shown.record.probes.filter((probe) => probe.passage === passage));
+    lightCitation();
     markPassage(passage);
   }
   select(shown.search.winners[Math.min(step, shown.search.last)]);
 }
 
 // The same from elsewhere on the page, where the tree may be out of sight.
-function visit(passage, step) {
-  goTo(passage, step);
-  byId("tree").scrollIntoView({ block: "nearest" });
+function visit(passage, step, light) {
+  if (passage < shown.record.searches.length) goTo(passage, step);
+  light?.();
+  byId(shown.search ? "beams" : "source").scrollIntoView({ block: "nearest" });
 }
 
 function select(node) {
@@ -91,6 +96,10 @@ function onKey(event) {
     action();
   }
 }
+
+const failures = [...document.querySelectorAll("script[data-kind=failure]")];
+byId("failed").hidden = !failures.length;
+byId("failures").append(...failures.map((block) => element("li", "", JSON.parse(block.textContent))));
 
 const records = readDocuments();
 fillMenu(

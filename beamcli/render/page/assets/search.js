@@ -12,16 +12,21 @@ function readSearch(block) {
     score: 0,
     next: [],
     struck: [],
+    passed: [],
+    draws: [],
   };
   const columns = [[start]];
   const pools = [[]];
-  for (const { pool, struck } of steps) {
+  for (const { pool, struck, passed, entropy, draws } of steps) {
     const before = columns.at(-1);
     const step = columns.length;
     for (const [parent, piece, p, guard, reason] of struck) {
       before[parent].struck.push({ piece, p, guard, reason });
     }
-    const candidates = pool.map(([index, fate, piece, logp, decay, score, rank], order) => {
+    for (const [parent, piece, p] of passed) before[parent].passed.push({ piece, p, fate: "passed" });
+    for (const [parent, words] of draws) before[parent].draws.push(words);
+    entropy.forEach((bits, parent) => (before[parent].entropy = bits));
+    const candidates = pool.map(([index, fate, piece, logp, decay, score, rank, toll, knockedOut], order) => {
       const parent = before[index];
       const p = logp === null ? 0 : Math.exp(logp);
       const node = {
@@ -35,8 +40,12 @@ function readSearch(block) {
         decay,
         score,
         rank,
+        toll,
+        knockedOut,
         next: [],
         struck: [],
+        passed: [],
+        draws: [],
       };
       parent.next.push(node);
       return node;

@@ -10,32 +10,49 @@ const CONFIDENCE = [
 const FOLD = 600;
 const HELPING = 20000;
 
-function showSummary(record, goTo) {
-  const parts = (record.summary ?? []).flatMap(({ space, text, p, passage, step, cite }) => {
-    let word = text;
-    if (p !== undefined) {
-      word = element("span", `word ${CONFIDENCE.find(([least]) => p >= least)[1]}`, text);
-      word.title = `${percent(p)}, step ${step}`;
-      word.addEventListener("click", () => goTo(passage, step));
-    }
-    return cite ? [space, element("span", "cited", word, citeButton(cite))] : [space, word];
-  });
-  byId("summary").replaceChildren(...parts);
+function showSummary(record, visit) {
+  byId("summary").replaceChildren(...(record.summary ?? []).map((own) => sentence(own, visit)));
   byId("warnings").replaceChildren(...record.warnings.map((warning) => element("li", "", warning)));
+  const alternative = ([score, text]) =>
+    element("li", "", text, element("span", "quiet", score === null ? "" : ` (score ${decimal(score)})`));
+  byId("alternatives").replaceChildren(...record.alternatives.map(alternative));
+  byId("alternatives-heading").hidden = !record.alternatives.length;
 }
 
-function citeButton(number) {
-  const made = button("cite", () => lightCitation(number), number);
-  made.ariaLabel = `Show the source of sentence ${number}`;
+// A click anywhere in it, or on its number by keyboard, shows both its source and its search.
+function sentence({ cite, passage, words }, visit) {
+  const parts = words.flatMap(({ space, text, p, step }) => {
+    if (p === undefined) return [space, text];
+    const word = element("span", `word ${CONFIDENCE.find(([least]) => p >= least)[1]}`, text);
+    word.title = `${percent(p)}, step ${step}`;
+    word.dataset.step = step;
+    return [space, word];
+  });
+  if (cite) {
+    const number = element("button", "cite", cite);
+    number.ariaLabel = `Show the source and the search of sentence ${cite}`;
+    parts.push(element("span", "cited", parts.pop(), number));
+  }
+  const made = element("span", "sentence", ...parts);
+  const first = words.find(({ step }) => step)?.step ?? 1;
+  made.addEventListener("click", ({ target }) => {
+    visit(passage, Number(target.dataset.step ?? first), () => lightCitation(cite, made));
+  });
   return made;
 }
 
-function lightCitation(number) {
+// The source is also quoted above the tree, where it is in view on a screen of any size.
+function lightCitation(number, sentence) {
   const source = byId("source");
-  for (const mark of source.querySelectorAll("mark")) {
-    mark.classList.toggle("lit", mark.dataset.cites.split(",").includes(String(number)));
-  }
-  reveal(source, source.querySelector("mark.lit") ?? source);
+  for (const old of document.querySelectorAll(".lit")) old.classList.remove("lit");
+  const cites = (mark) => mark.dataset.cites.split(",").includes(String(number));
+  const marks = [...source.querySelectorAll("mark")].filter(cites);
+  byId("quoted").hidden = !marks.length;
+  if (!marks.length) return;
+  for (const lit of [sentence, ...marks]) lit.classList.add("lit");
+  const where = element("span", "quiet", `[${number}] ${marks[0].title}: `);
+  byId("quoted").replaceChildren(where, ...marks.map((mark) => mark.textContent));
+  reveal(source, marks[0]);
 }
 
 function showSource(record) {

@@ -6,19 +6,16 @@ from itertools import pairwise
 from typing import Any
 
 from beamcli.documents import Document
-from beamcli.engines.model import Model
-from beamcli.lab.expected import check_expected
-from beamcli.lab.explanation import Explanation
-from beamcli.lab.inquest import Inquest
-from beamcli.lab.searches import RecordedSearch
-from beamcli.lab.spelling import fold
-from beamcli.lab.verdicts import in_words
+from beamcli.lab.explain.expected import check_expected, check_explainable
+from beamcli.lab.explain.follower import Follower
+from beamcli.lab.explain.results import Explanation
+from beamcli.lab.explain.wording import in_words
 from beamcli.options import Options
 from beamcli.search.driver import run
-from beamcli.search.tree import Tree
 from beamcli.summarizer import Summarizer
 from beamcli.summary.pipeline import Run
 from beamcli.summary.plan import Plan
+from beamcli.text.folding import fold
 
 
 def explain(
@@ -30,36 +27,26 @@ def explain(
 ) -> Explanation:
     """What became of the summary `expected` in the search that `summarize` runs on `text`."""
     expected = check_expected(expected)
-    plan, model = summarizer.plan(text, options, **flags), summarizer.model
-    own = Run(plan, model, RecordedSearch)
+    check_explainable(options := Options.merge(options, flags))
+    plan, model = summarizer.plan(text, options), summarizer.model
+    own = Run(plan, model, recorded=True)
     run(own.jobs)
-    trees, searches = own.trees, own.searches
-    if len(searches) == 1:
-        return Inquest(plan, model, trees[0], searches[0]).explain(expected)
+    if len(own.jobs) == 1:
+        return Follower(own, 0, model).explain(expected)
 
     result = own.summary()
     is_summary = fold(expected) == fold(result.summary)
-    if searches and not is_summary:
-        index = _nearest_passage(plan, expected)
-        inquest = _passage_inquest(plan, index, model, trees[index], searches[index])
-        return inquest.explain(expected)
+    if own.jobs and not is_summary:
+        return Follower(own, _nearest_passage(plan, expected), model).explain(expected)
     whole = Explanation(
         id=result.id,
         verdict="winner" if is_summary else "no_search",
         text=expected,
         winner=result.summary,
-        reason=None if searches else result.warnings[-1],
-        passages=tuple(
-            _passage_inquest(plan, index, model, tree, search).explain_winner()
-            for index, (tree, search) in enumerate(zip(trees, searches, strict=True))
-        ),
+        reason=None if own.jobs else result.warnings[-1],
+        passages=tuple(Follower(own, index, model).explain_winner() for index in range(len(own.jobs))),
     )
     return replace(whole, message=in_words(whole))
-
-
-def _passage_inquest(plan: Plan, index: int, model: Model, tree: Tree, search: RecordedSearch) -> Inquest:
-    alone = replace(plan, passages=(plan.passages[index],))
-    return Inquest(alone, model, tree, search, passage=index)
 
 
 def _nearest_passage(plan: Plan, expected: str) -> int:

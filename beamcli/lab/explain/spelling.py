@@ -3,32 +3,20 @@
 Letter case, the shape of quotes and dashes, and spaces beside punctuation are left to the model.
 """
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from beamcli.engines.tokenizer import Tokenizer
-from beamcli.lab.pieces import log_prob
 from beamcli.search.settings import Tokens
-from beamcli.search.tree import Tree, grow
+from beamcli.search.tree import Tree
+from beamcli.text.folding import fold
 
-_PLAIN_MARKS = str.maketrans(
-    {**dict.fromkeys("‘’‚`´", "'"), **dict.fromkeys("“”„", '"'), **dict.fromkeys("‐‑‒–—−", "-")}
-)
 _NO_QUOTES = str.maketrans("", "", "'\"")
-_SPACE_BESIDE_A_MARK = re.compile(r"(?<![^\W_]) | (?![^\W_])")
 _SPELLINGS_A_PLACE = 3
 # A spelling whose log-probability is this far below another's is not what anyone means.
 HOPELESS = 4.0
-
-
-def fold(text: str) -> str:
-    """What all the spellings of `text` have in common."""
-    plain = unicodedata.normalize("NFKC", text.translate(_PLAIN_MARKS)).lower()
-    return _SPACE_BESIDE_A_MARK.sub("", " ".join(plain.split()))
 
 
 class _Place(NamedTuple):
@@ -90,23 +78,23 @@ class Speller:
 
     def _complete(self, tree: Tree, start: Tokens, head: Tokens, ends: Set[int]) -> tuple[float, Tokens]:
         """A beam search whose rivals have written the same characters, not the same number of tokens."""
-        waiting = {self._place(start + head) or _START: [(log_prob(tree, start, head), start + head)]}
+        waiting = {self._place(start + head) or _START: [(tree.log_prob(start, head), start + head)]}
         complete = []
         while waiting:
             place = min(waiting)
             best = max(score for others in waiting.values() for score, _ in others)
             rivals = sorted(waiting.pop(place), reverse=True)[:_SPELLINGS_A_PLACE]
             rivals = [(score, tokens) for score, tokens in rivals if score > best - HOPELESS]
-            grow([(tree, tokens) for _, tokens in rivals if tokens not in tree.logits])
+            tree.read([tokens for _, tokens in rivals])
             for score, tokens in rivals:
                 if self._is_end(place):
                     endings: list[Tokens] = [(end,) for end in ends] or [()]
-                    complete += [(score + log_prob(tree, tokens, end), tokens + end) for end in endings]
+                    complete += [(score + tree.log_prob(tokens, end), tokens + end) for end in endings]
                 for move, after in self._moves[place]:
                     if after in self._viable:
                         # Or the model would put quotes round every word that it finds strange.
                         fine = HOPELESS * self._quotes_added(place, move, after)
-                        gain = log_prob(tree, tokens, move) - fine
+                        gain = tree.log_prob(tokens, move) - fine
                         waiting.setdefault(after, []).append((score + gain, tokens + move))
         return max(complete)
 

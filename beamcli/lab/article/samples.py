@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from beamcli.errors import InputError, OutputError
-from beamcli.lab.article import TEXTS_SHA256, TEXTS_URL
+from beamcli.lab.article.published import TEXTS_SHA256, TEXTS_URL
 
 MIRROR_VARIABLE = "BEAMCLI_ARTICLE_URL"
 _MOST_BYTES = 1 << 20
@@ -14,7 +14,7 @@ _TIMEOUT_SECONDS = 20
 
 def samples_folder() -> Path:
     """A wheel holds the samples inside the package; a checkout, beside it."""
-    package = Path(__file__).resolve().parent.parent
+    package = Path(__file__).resolve().parents[2]
     return package / "samples" if (package / "samples").is_dir() else package.parent / "samples"
 
 

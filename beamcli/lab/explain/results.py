@@ -1,14 +1,40 @@
 """What `explain` finds. The attributes are the fields of `--json`; docs/lab.md describes them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
-
-from beamcli.lab.pieces import Piece
 
 Verdict = Literal[
     "winner", "winner_prefix", "finished_lower", "pruned", "blocked", "too_long", "unspellable", "no_search"
 ]
 ErrorType = Literal["search", "model", "guard", "length"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Piece:
+    """One token of a text, as the search would score it after the tokens before it."""
+
+    step: int
+    token_id: int
+    piece: str
+    p: float
+    rank: int  # among all the tokens that could come here, from 1
+    decay: float
+    gain: float  # what it adds to the score: its log-probability times `decay`
+    score: float  # the sum so far
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Whole words that two texts share, or that stand in each other's place."""
+
+    ours: tuple[Piece, ...]
+    theirs: tuple[Piece, ...]
+    same: bool
+
+    def cost(self, credit: float) -> float:
+        """How much more our text loses here than theirs does, if each token also earns `credit`."""
+        ours, theirs = (sum(piece.gain + credit for piece in side) for side in (self.ours, self.theirs))
+        return theirs - ours
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +73,7 @@ class Explanation:
     place: int | None = None
     pruned_at: int | None = None
     margin: float | None = None
+    owed: int | None = None  # tokens of required phrases that it lacked when it was pruned
     rivals: tuple[ScoredText, ...] = ()
     blocked_at: int | None = None
     guard: str | None = None
@@ -61,6 +88,15 @@ class Explanation:
     winner_pieces: tuple[Piece, ...] = ()
     passage: int | None = None
     passages: tuple["Explanation", ...] = ()
+    # `pieces` beside the winner's, or beside as many of them for a prefix. It is not in the JSON.
+    stretches: tuple[Stretch, ...] = field(default=(), repr=False)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(
+            self, dict_factory=lambda fields: {name: own for name, own in fields if name != "stretches"}
+        )
+
+    def _repr_html_(self) -> str:
+        from beamcli.render.explanation import explanation_report
+
+        return explanation_report(self).html()

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from beamcli.lab.explanation import Difference, Explanation
-from beamcli.lab.pieces import align
-from beamcli.lab.searches import MAX_TRIED_WIDTH
+from beamcli.lab.explain.reruns import MAX_TRIED_WIDTH
+from beamcli.lab.explain.results import Difference, Explanation
+from beamcli.text.figures import chance
 
 _PLACES = {2: "second", 3: "third", 4: "fourth"}
 _MOST_CAUSES = 3
@@ -17,10 +17,6 @@ def in_words(found: Explanation) -> str:
     if found.passage is not None:
         lines.append(f"The document is read in parts; this is the search over passage {found.passage + 1}.")
     return "\n".join(lines)
-
-
-def chance(p: float) -> str:
-    return f"{p:.1%}" if p >= 0.001 else f"{p:.0e}"
 
 
 def _verdict(found: Explanation) -> str:
@@ -59,7 +55,9 @@ def _pruned(found: Explanation) -> str:
     if step > len(found.pieces):
         return f"This text ended at step {len(found.pieces)}, but was pruned at step {step}, {margin}."
     piece = found.pieces[step - 1]
-    if piece.rank > width and found.margin < 0:
+    if found.owed and found.margin < 0:
+        margin = "by beams with more of a required phrase"
+    elif piece.rank > width and found.margin < 0:
         margin = f"as a beam proposes only its {width} likeliest pieces"
     return (
         f"This text was pruned at step {step}, {margin}.\n"
@@ -76,6 +74,8 @@ def _strike(found: Explanation) -> str:
 def _details(found: Explanation) -> Iterator[str]:
     if found.guard and found.verdict != "blocked":
         yield f"Had it got further, the {found.guard} guard would have blocked it {_strike(found)}."
+    if found.owed:
+        yield f"It still lacked {found.owed} of the pieces that --require asks for, and paid a toll for each."
     if found.prefix and found.verdict in ("pruned", "blocked"):
         yield "It is unfinished, so it is taken as the start of a summary."
     if found.differences and _stops_short(found):
@@ -92,7 +92,7 @@ def _stops_short(found: Explanation) -> bool:
 def _losses(found: Explanation) -> str:
     """Swapped words say most about a near miss; unlikely pieces, about a text that is nothing like."""
     costly = [difference for difference in found.differences if difference.cost > 0][:_MOST_CAUSES]
-    shared = sum(len(stretch.ours) for stretch in align(found.pieces, found.winner_pieces) if stretch.same)
+    shared = sum(len(stretch.ours) for stretch in found.stretches if stretch.same)
     if costly and (found.place or 2 * shared >= len(found.pieces)):
         return f"It loses by {'; '.join(map(_swap, costly))}."
     weakest = sorted(found.pieces, key=lambda piece: piece.gain)[:_MOST_CAUSES]

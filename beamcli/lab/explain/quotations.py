@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from beamcli.lab.pieces import log_prob
-from beamcli.lab.spelling import fold
 from beamcli.search.settings import Tokens
 from beamcli.search.tree import Tree
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.printing import cite
 from beamcli.summary.survey import Survey
+from beamcli.text.folding import fold
 from beamcli.text.sentences import has_stop, split_sentences
 
 
@@ -38,7 +37,7 @@ def spell(sentences: list[str], guard: SourceGuard, tree: Tree, start: Tokens) -
         while spellings and all(spellings):
             firsts = {spelling[:1] for spelling in spellings}
             best = (
-                max(firsts, key=lambda first: log_prob(tree, tokens, first))
+                max(firsts, key=lambda first: tree.log_prob(tokens, first))
                 if len(firsts) > 1
                 else firsts.pop()
             )

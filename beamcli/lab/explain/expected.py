@@ -4,6 +4,7 @@ import re
 
 from beamcli.documents.characters import normalize
 from beamcli.errors import OptionError
+from beamcli.options import Options
 
 MAX_CHARACTERS = 100_000
 _ELLIPSIS = re.compile(r" ?(?:\.\.\.|…)$")
@@ -18,6 +19,17 @@ def check_expected(text: str) -> str:
     if not _ELLIPSIS.sub("", text):
         raise OptionError("--text is empty; give the summary that you expected, or its first words")
     return text
+
+
+def check_explainable(options: Options) -> None:
+    other_searches = {
+        "--sample prunes nothing": options.sample,
+        "--groups prunes by tolls as well as scores": options.group_count > 1,
+        "--exact prunes only what cannot win": options.exact,
+    }
+    for reason, is_on in other_searches.items():
+        if is_on:
+            raise OptionError(f"explain says where beam search pruned a text, and {reason}; see its --trace")
 
 
 def read_ending(text: str) -> tuple[str, bool]:

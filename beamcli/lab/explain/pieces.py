@@ -2,41 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from beamcli.engines.tokenizer import Tokenizer
-from beamcli.lab.diffs import diff
+from beamcli.lab.explain.results import Piece, Stretch
 from beamcli.search.events import SPACE_MARK
 from beamcli.search.settings import SearchSettings, Tokens
 from beamcli.search.tree import Tree
-
-
-@dataclass(frozen=True, kw_only=True)
-class Piece:
-    """One token of a text, as the search would score it after the tokens before it."""
-
-    step: int
-    token_id: int
-    piece: str
-    p: float
-    rank: int  # among all the tokens that could come here, from 1
-    decay: float
-    gain: float  # what it adds to the score: its log-probability times `decay`
-    score: float  # the sum so far
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Whole words that two texts share, or that stand in each other's place."""
-
-    ours: tuple[Piece, ...]
-    theirs: tuple[Piece, ...]
-    same: bool
-
-    def cost(self, credit: float) -> float:
-        """How much more our text loses here than theirs does, if each token also earns `credit`."""
-        ours, theirs = (sum(piece.gain + credit for piece in side) for side in (self.ours, self.theirs))
-        return theirs - ours
+from beamcli.text.diffs import diff
 
 
 def score_pieces(
@@ -64,14 +36,7 @@ def score_pieces(
     return tuple(pieces)
 
 
-def log_prob(tree: Tree, tokens: Tokens, more: Tokens) -> float:
-    """Of `more` after `tokens`, at temperature 1."""
-    at_hand = len(more) == 1 and tokens in tree.logits
-    rows = [tree.logits[tokens]] if at_hand else tree.score(tokens + more)[len(tokens) :]
-    return sum(logits.log_prob(token, 1.0) for logits, token in zip(rows, more, strict=True))
-
-
-def align(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[Stretch]:
+def side_by_side(ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[Stretch]:
     left, right = list(_words(ours)), list(_words(theirs))
     keys = ([tuple(piece.token_id for piece in word) for word in side] for side in (left, right))
     return [Stretch(sum(left[run.ours], ()), sum(right[run.theirs], ()), run.same) for run in diff(*keys)]

@@ -1,0 +1,1 @@
+"""`reproduce` and `samples`: the experiments of the article that beamcli grew from."""

@@ -1,0 +1,1 @@
+"""`compare`: one document, or a corpus, under several settings."""

@@ -1,0 +1,1 @@
+"""`explain`: why a search did, or did not, write a given text."""
