@@ -8,7 +8,7 @@ describes and credits. Only their even-numbered lines are read. It needs the `be
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,10 +22,9 @@ from beamcli.documents import document_from_text
 from beamcli.summary.outline import Outline
 from beamcli.summary.salience.counts import BUCKETS, Counts
 from beamcli.summary.salience.features import describe, describe_terms
-from beamcli.summary.salience.relevance import match
-from beamcli.summary.salience.scorer import clutter_of, coverage_of, rank
+from beamcli.summary.salience.scorer import clutter_of, coverage_of
 from beamcli.summary.salience.weights import DEPTH, FILE, Weights, predict
-from beamcli.text.words import PLAIN_WORD, runs_of, term_of, terms_of
+from beamcli.text.words import PLAIN_WORD, term_of, terms_of
 
 KINDS = ("news", "long", "calls", "meetings", "contracts")
 EXAMPLES = Path(__file__).with_name("data")
@@ -182,41 +181,12 @@ def fit_rarity(examples):
     return np.log(1.2 / (shares / len(documents) + 0.01)).astype(np.float16)
 
 
-def answers(example, query):
-    """For each sentence, how much of an answer it is."""
-    outline = example.outline
-    if "lines" not in query:
-        clause = runs_of(query["reference"], 4)
-        runs = [runs_of(sentence.text, 4) for sentence in outline.sentences]
-        return np.array([len(own & clause) / max(1, min(len(own), len(clause))) > 0.5 for own in runs], float)
-    lines = np.array([outline.document.locate(sentence.start)[1] - 1 for sentence in outline.sentences])
-    is_marked = np.any([(first <= lines) & (lines <= last) for first, last in query["lines"]], axis=0)
-    return is_marked * (0.1 + overlaps(outline, query["reference"]))
-
-
-def fit_relevance(examples, weights):
-    rows, targets, kinds = [], [], []
-    for example in examples:
-        ranking = rank(example.outline, weights) if example.record.get("queries") else None
-        for query in example.record.get("queries", ()):
-            if (matches := match(ranking, query["about"], weights.rarity)) and (
-                target := answers(example, query)
-            ).any():
-                rows.append(matches.features)
-                targets.append(target)
-                kinds += [example.kind] * len(target)
-    sizes = Counter(kinds)
-    shares = np.array([len(kinds) / len(sizes) / sizes[kind] for kind in kinds])
-    return fit_forest(np.vstack(rows), np.concatenate(targets), shares, 120)
-
-
 def fit(examples):
     summarized = [example for example in examples if example.target is not None]
     clutter, rarity = fit_clutter(summarized), fit_rarity(examples)
     terms, coverages = fit_terms(summarized, clutter, rarity)
     salience = fit_salience(summarized, clutter, coverages)
-    weights = Weights(fit_wording(summarized), clutter, rarity, terms, salience, relevance=None)
-    return replace(weights, relevance=fit_relevance(examples, weights))
+    return Weights(fit_wording(summarized), clutter, rarity, terms, salience)
 
 
 @click.command(help=__doc__)

@@ -48,7 +48,8 @@ def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
 def choose(survey: Survey, words: int) -> list[Portion]:
     """Empty where no sentence can be quoted."""
     picker = _Picker(survey, words)
-    groups = picker.take(words * _ENOUGH, words * _TOO_MANY)
+    essentials = picker.take_essentials(words * _TOO_MANY)
+    groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
     portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
     homes = {sentence: portion for portion in portions for sentence in portion.draft}
     for group in picker.take(words * EXP["spare"], words * (EXP["spare"] + 0.5)) if portions else ():
@@ -87,9 +88,8 @@ class _Picker:
         self._files: Counter[object] = Counter()
         self._total = 0
         best = survey.best(_CANDIDATES + words * _CANDIDATES_A_WORD)
-        self._lead = (
-            survey.lead_of(best[0].outline) if best and not (survey.about or survey.is_combined) else None
-        )
+        self._essentials = essentials = survey.essentials()
+        start = min((own.index for own in essentials[:1] if own is survey.lead_of(own.outline)), default=0)
         if survey.about:
             best = [
                 sentence
@@ -100,17 +100,24 @@ class _Picker:
         self._waiting = [
             (-survey.score(sentence), sentence.place, sentence)
             for sentence in best
-            if not self._lead or sentence.index > self._lead.index
+            if sentence.index >= start
         ]
 
     def length(self, sentences: Iterable[Sentence]) -> int:
         return sum(self._survey.quoter(own.outline).fullest(own).length for own in sentences)
 
+    def take_essentials(self, most: float) -> list[Sentence]:
+        """The first comes whatever its length."""
+        for sentence in self._essentials:
+            group = self._survey.quoter(sentence.outline).with_needs(sentence) or ()
+            new = [own for own in group if own not in self._chosen]
+            if not self._chosen or self._total + self.length(new) <= most:
+                self._add(new)
+        return list(self._chosen)
+
     def take(self, enough: float, most: float) -> list[list[Sentence]]:
         """Groups of new sentences, each led by the one that it was taken for."""
         taken, too_long = [], []
-        if self._lead and not self._chosen:
-            taken.append(self._add(self._new_with(self._lead)))
         while self._waiting and self._total < enough:
             _, place, sentence = heappop(self._waiting)
             if not (group := self._new_with(sentence)):
@@ -122,7 +129,7 @@ class _Picker:
                 too_long.append(entry)
             else:
                 taken.append(self._add(group))
-        if too_long and not self._chosen:
+        if too_long and all(sentence.level for sentence in self._chosen):
             taken.append(self._add(self._new_with(too_long.pop(0)[2])))
         self._waiting = sorted(self._waiting + too_long)
         return taken

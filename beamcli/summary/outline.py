@@ -12,6 +12,7 @@ from beamcli.text.words import WORD, terms_of
 
 # Scripts that use no spaces have few words by the usual count.
 _LONG_WORD = 12
+_LONGEST_THREAD = 30
 
 
 @dataclass(eq=False)
@@ -80,6 +81,11 @@ class Outline:
             self.sentences.append(Sentence(self, index, start, end, paragraph, heading, level, speaker))
             open_headings += self.sentences[-1:] if level else []
             last_end = end
+
+    @property
+    def is_conversation(self) -> bool:
+        """Of many short turns, unlike a thread of mail."""
+        return len(self.document.turns) > _LONGEST_THREAD
 
 
 def _parts(document: Document) -> Iterator[tuple[int, int, int, Span | None]]:

@@ -9,17 +9,16 @@ from heapq import nlargest
 import numpy as np
 
 from beamcli.summary.exp import EXP
+from beamcli.summary.opening import find_lead, find_outcome, find_title
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.quoting.flaws import CAPTION, NOT_PROSE, RUN_ON
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.relevance import narrow
-from beamcli.summary.salience.scorer import Ranking, rank, sums_up
+from beamcli.summary.salience.scorer import Ranking, rank
 from beamcli.summary.salience.weights import shipped
 
-_LIKELY_CLUTTER = 0.65
-# How many sentences may be passed over in looking for the lead, and how many real ones.
-_OPENING, _REAL_OPENING = 80, 4
-_SHORTEST_LEAD = 6
+_SHORTEST_ANSWER = 6
+_SAMPLE = 80
 # Of each document, this many sentences stand for it among the others.
 _TYPICAL = 5
 
@@ -37,7 +36,7 @@ class Survey:
             rankings = _favour_shared(rankings)
         self._rankings = {ranking.outline: ranking for ranking in rankings}
         self.quoter = cache(self._quoter)
-        self._own_quoter = cache(Quoter)
+        self._own_quoter = cache(self._plain_quoter)
         self.lead_of = cache(self._find_lead)
 
     def score(self, sentence: Sentence) -> float:
@@ -49,8 +48,14 @@ class Survey:
         worth = {term: ranking.terms[ranking.counts.term_ids.get(term, 0)] for term in sentence.terms}
         return float(sum(own for term, own in worth.items() if term not in said) / (sum(worth.values()) or 1))
 
-    def is_clutter(self, sentence: Sentence) -> bool:
-        return bool(self._whole[sentence.outline].clutter[sentence.index] > _LIKELY_CLUTTER)
+    def essentials(self) -> list[Sentence]:
+        """The title, the lead and the outcome, of those that there are, where the summary is of one whole."""
+        if self.about or self.is_combined or not self._whole:
+            return []
+        ((outline, ranking),) = self._whole.items()
+        lead = self.lead_of(outline)
+        found = lead, find_outcome(ranking, self.quoter(outline)), find_title(ranking, lead)
+        return [sentence for sentence in found if sentence]
 
     def best(self, count: int) -> list[Sentence]:
         """The best first, ties to the earlier."""
@@ -58,15 +63,21 @@ class Survey:
         return nlargest(count, tops, key=self.score)
 
     def has_prose(self) -> bool:
-        return any(not self.quoter(sentence.outline).flaws.of(sentence) for sentence in self.best(_OPENING))
+        return any(not self.quoter(sentence.outline).flaws.of(sentence) for sentence in self.best(_SAMPLE))
 
     def group(self, sentence: Sentence) -> list[Sentence] | None:
         """The sentence and all that must come with it, or None where it cannot be quoted."""
         quoter = self.quoter(sentence.outline)
         flaw = quoter.flaws.of(sentence)
         # An answer is worth having even if it looks like something else.
-        is_excused = self.about and flaw in (CAPTION, RUN_ON, NOT_PROSE) and sentence.length > _SHORTEST_LEAD
-        if sentence.level or (flaw and not is_excused) or (self.is_clutter(sentence) and not self.about):
+        is_excused = (
+            self.about and flaw in (CAPTION, RUN_ON, NOT_PROSE) and sentence.length > _SHORTEST_ANSWER
+        )
+        if (
+            sentence.level
+            or (flaw and not is_excused)
+            or (self._whole[sentence.outline].is_clutter(sentence) and not self.about)
+        ):
             return None
         return quoter.with_needs(sentence)
 
@@ -74,34 +85,13 @@ class Survey:
         if not self.is_combined:
             return self._own_quoter(outline)
         anchor = self.lead_of(outline) or next(iter(_top(self._whole[outline], 1)))
-        return Quoter(outline, among_others=True, anchor=anchor)
+        return Quoter(outline, self._whole[outline].is_clutter, anchor)
+
+    def _plain_quoter(self, outline: Outline) -> Quoter:
+        return Quoter(outline, self._whole[outline].is_clutter)
 
     def _find_lead(self, outline: Outline) -> Sentence | None:
-        """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
-        ranking, quoter = self._whole[outline], self._own_quoter(outline)
-        sentences = outline.sentences
-        start = next(
-            (
-                own.index
-                for own in sentences[: min(_OPENING, len(sentences) // 2)]
-                if own.level and sums_up(own)
-            ),
-            0,
-        )
-        good = EXP["lead"] * float(np.mean(np.sort(ranking.scores)[-3:]))
-        real = 0
-        for sentence in sentences[start : start + _OPENING]:
-            if sentence.level or self.is_clutter(sentence) or quoter.flaws.of(sentence):
-                continue
-            if (
-                sentence.length >= _SHORTEST_LEAD
-                and ranking.scores[sentence.index] >= good
-                and quoter.with_needs(sentence)
-            ):
-                return sentence
-            if (real := real + 1) == _REAL_OPENING:
-                break
-        return None
+        return find_lead(self._whole[outline], self._own_quoter(outline))
 
 
 def _top(ranking: Ranking, count: int) -> list[Sentence]:

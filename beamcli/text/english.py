@@ -48,7 +48,7 @@ _VERBS = AUXILIARIES | REPORTING_VERBS | _IRREGULAR_VERBS
 # Abbreviations that stand before what they qualify, so that their full stop never ends a sentence.
 TITLES = word_set(
     "mr mrs ms messrs dr prof rev fr st mt gen sen rep gov pres lt col sgt cpl capt cmdr maj adm supt"
-    " det hon vs v cf e.g i.e approx fig figs eq eqs sec vol pp ch pat ser"
+    " det hon vs v cf e.g i.e approx fig figs eq eqs sec vol pp ch pat ser bzw ca nr vgl mme"
 )
 # Abbreviations that can also be the last word of a sentence.
 ABBREVIATIONS = word_set("inc corp co ltd bros jr sr al etc dept ave blvd jan feb aug sept oct nov dec")

@@ -29,6 +29,7 @@ _LAST_WORD = re.compile(r"[\w.'’]*$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}(?:\.\d{1,3})*")
 _VISIBLE = re.compile(r"\S")
+_BEFORE_ORDINALS = word_set("im vom zum zur dem den der die das des seit bis ab am")  # German: "am 3. Mai"
 _LETTERED = word_set("type group class plan option grade series vitamin part model phase node matrix set")
 _LONGEST_ABBREVIATION = 12
 
@@ -84,6 +85,12 @@ def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
         return False
     if is_abbreviation(word):
         return following.istitle() and len(following) > 1 and following.lower() in FUNCTION_WORDS
+    if (
+        word.isdigit()
+        and len(word) < 3
+        and last_word(text, found.start() - len(word) - 1) in _BEFORE_ORDINALS
+    ):
+        return False
     if word == "no" and following[:1].isdigit():
         return False
     # Lower case after a full stop marks an abbreviation, unless the writer uses no capitals at all.

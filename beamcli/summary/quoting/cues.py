@@ -2,77 +2,94 @@
 
 import re
 
+from beamcli.text.phrases import Phrases
 
-def _any_of(phrases: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{'|'.join(phrases.split())})\b".replace("_", " "), re.IGNORECASE)
-
-
-NEGATION = _any_of(r"no not never none nor neither nobody nothing without cannot hardly \w+n['’]t")
+NEGATION = Phrases(r"no not never none nor neither nobody nothing without cannot hardly \w+n['’]t")
+ATTRIBUTION = Phrases("said says told added reported announced according_to")
 
 # What is put forward, but not as settled fact.
-UNSETTLED = _any_of(
+UNSETTLED = Phrases(
     r"""believe[sd]? belief thought think assum\w+ suspect(?:ed|s_that)? suspici\w+ fear(?:ed|s) rumou?r\w*
-    claim(?:s|ed)? alleg\w+ accus\w+ propos\w+ suggest\w+ recommended moved_that motion request(?:ed)?
-    appl(?:ied|ication)_(?:for|to) ask(?:ed)?_(?:for|the|whether) (?:had_)?planned plan_to draft offered bid
-    stated_that reported_that (?:others|some|many|people|critics)_(?:\w+_)?(?:say|argue|insist) said_to
+    claim(?:s|ed)? alleg\w+ accus\w+ complain\w+ propos\w+ suggest\w+ recommended moved_that motion
+    request(?:ed)? appl(?:ied|ication)_(?:for|to) ask(?:ed)?_(?:for|the|whether) planned plan_to draft offered
+    bid stated_that reported_that (?:others|some|many|people|critics)_(?:\w+_)?(?:say|argue|insist) said_to
     supposed\w* seem(?:ed|s) appeared_to looked_like pointed_to expected_to_be hypothes\w+ theor(?:y|ies)
-    at_first initial(?:ly)? original(?:ly)? preliminary provisional\w* early_(?:reports?|results?|tests?)
-    first_(?:reports?|results?|tests?|estimates?) myths? according_to blamed? possibl[ey]
-    probabl[ey] likely"""
+    at_first initial(?:ly)? original(?:ly)? preliminary provisional\w* myths? according_to blamed? legend
+    (?:early|first)_(?:reports?|results?|tests?|estimates?) possibl[ey] probabl[ey] likely"""
 )
-# What takes back or overturns something said before it.
-REVERSAL = _any_of(
-    r"""wrong(?:ly)? false(?:ly)? untrue (?:not|n['’]t)_(?:true|so|the_case|correct|accurate|real|happen)
-    none_of_(?:this|that|these|those|it|them) incorrect(?:ly)? inaccurate mistaken? (?:an|in)_error
-    erroneous\w* misprint typo corrected correction correct_(?:figure|number|date|amount|\w+_is)
-    should_have_(?:read|said) myths? hoax fake fabricated unfounded baseless groundless debunked disproved?
-    refuted? misconceptions?
-    no_(?:evidence|sign|trace|basis|truth|link|such) in_fact in_(?:reality|truth) turn(?:ed|s)_out ruled_out
-    came_back come_back prov(?:ed|en)_(?:to_be|otherwise|not) den(?:y|ies|ied) disputed? rejected? refused
-    declined_(?:the|it|to_(?:approve|adopt|fund)) (?:voted|turned|struck)_(?:\w+_)?down voted_against defeated
-    (?:motion|proposal|bill|bid|plan|amendment|vote|appeal)_(?:\w+_)?(?:failed|fell|lost) overturned quashed
-    acquitted cleared not_guilty never_been_(?:charged|convicted|accused) withdr[ae]wn? retracted reversed
-    rescinded revoked superseded cancell?ed called_off scrapped abandoned shelved postponed deferred lifted
-    (?:was|were|been)_dropped (?:claim|case|charges?|appeal)_(?:\w+_){1,2}dismissed no_longer revised
-    disregard ignore_(?:that|this|the|my) decided_(?:against|not) (?:not|n['’]t)_(?:go_ahead|proceed)"""
+# What says outright that something was untrue, or has been undone.
+_UNDOING = r"""untrue nonsense rubbish (?:is|are|was|were)_(?:\w+_)?(?:wrong|false|incorrect|mistaken|invented)
+    (?:not|\w+n['’]t)_(?:true|so|the_case|correct|accurate|real|happen|go_ahead|proceed) never_happened
+    none_of_(?:this|that|these|those|it|them) hoax fabricated unfounded baseless groundless debunked disproved
+    (?:no|nothing)_(?:\w+_)?(?:to_support|basis|truth) overturned quashed (?:set|put)_(?:\w+_){0,2}aside
+    retract\w+ rescinded revoked superseded reversed walked_away (?:pulled|backed)_out fell_(?:through|apart)
+    called_(?:\w+_)?off scrap(?:ped)? shelved disregard (?:ignore|forget)_(?:that|this|what|the|my|all)
+    misprint typo correction (?:deal|talks|sale|case|plan|bid)_(?:\w+_)?collapsed false_(?:alarm|positive)
+    changed_(?:my|our|his|her|their|its)_minds? came_to_nothing u-turn"""
+UNDOING = Phrases(_UNDOING)
+# That, and whatever else may take back or overturn something said before it.
+REVERSAL = Phrases(
+    _UNDOING,
+    r"""wrong(?:ly)? false(?:ly)? incorrect(?:ly)? inaccurate mistaken? (?:an|in)_error erroneous\w* corrected
+    correct_(?:figure|number|date|amount|\w+_is) should_have_(?:read|said) myths? fake refuted? misconceptions?
+    no_(?:evidence|sign|trace|link|such) in_(?:fact|reality|truth) turn(?:ed|s)?_out ruled_out c[ao]me_back
+    prov(?:ed|en)_(?:to_be|otherwise|not) den(?:y|ies|ied) disputed? rejected? refused defeated acquitted
+    declined_(?:the|it|to_(?:approve|adopt|fund)) (?:voted|turned|struck|thr[eo]wn?)_(?:\w+_)?(?:down|out)
+    (?:motion|proposal|bill|bid|plan|amendment|vote|appeal)_(?:\w+_)?(?:failed|fell|lost) cleared not_guilty
+    never_been_(?:charged|convicted|accused) withdr[ae]wn? cancell?ed abandoned postponed deferred lifted
+    (?:was|were|been)_dropped (?:claim|case|charges?|appeal)_(?:\w+_){1,2}dismissed no_longer revised vetoed
+    (?:voted|decided)_(?:against|not) on_appeal""",
 )
 # What settles a proposal in its favour.
-APPROVAL = _any_of(r"approved agreed adopted carried passed upheld granted accepted decided resolved voted")
-CONTRAST = _any_of(r"but however yet although though despite whereas while instead nevertheless still rather")
-CONDITION = _any_of(
-    r"""if unless provided providing (?:so|as)_long_as except\w* excluding apart_from other_than only until
-    subject_to in_(?:the_)?(?:\w+_)?(?:case|event) depend\w+ assuming when whenever otherwise"""
+APPROVAL = Phrases("approved agreed adopted carried passed upheld granted accepted decided resolved voted")
+# What shows that a verdict is on something said before it.
+POINTING_BACK = Phrases(
+    r"""^(?:(?:but|however|yet),?_)?(?:all|both|neither|none|each|this|that|these|those|it|they|actually|sorry)
+    ^(?:in_(?:fact|reality|truth)|not_so|correction|update) (?:this|that|it|them)(?:_to|(?=[.,])) correct later
+    (?:this|that|these|those|the|such)_(?:claim|idea|stor|report|rumo|figure|propos|motion|plan|request)\w*
+    (?:this|that|these|those|the|such)_(?:allegation|charge|account|advice|above|decision|complaint)s? since"""
 )
+_CONTRAST = "but however yet although though despite whereas while instead nevertheless still rather"
+_CONDITION = r"""if unless provided providing (?:so|as)_long_as except\w* excluding apart_from other_than only
+    until subject_to in_(?:the_)?(?:\w+_)?(?:case|event) depend\w+ assuming when whenever otherwise"""
+CONDITION = Phrases(_CONDITION)
 # What the sentences after it are still inside of: a supposition, or one part of the subject.
-SUPPOSITION = re.compile(
-    r"^(?:if|suppose|imagine|assume|let us|let's|picture|consider|were|had|should)\b"
-    r"|\b(?:scenario|hypothetical\w*|simulat(?:ed|ion)|worst.case|best.case|fictional|drill|dream(?:t|ed))\b",
-    re.IGNORECASE,
-)
+_SUPPOSITION = r"""^(?:if|suppose|imagine|let_us|let's|picture|consider|were|had|should) assum(?:e|es|ing)
+    scenario hypothetical\w* simulat(?:ed|ion) (?:worst|best).case fictional made-up drill dream(?:t|ed)"""
+SUPPOSITION = Phrases(_SUPPOSITION)
+_LEADING_ON = r"the_following as_follows next_(?:section|part|paragraph)s? (?:goes|runs|reads)_like_this"
+LEADING_ON = Phrases(_SUPPOSITION, _LEADING_ON)
 NEW_SUBJECT = re.compile(
-    r"\b(?:turn(?:s|ing)?|mov(?:e|ing)|come|start(?:ing)?|begin(?:ning)?) (?:\w+ )?(?:to|with) (?:the "
-    r"|our )?[A-Z]"
-    r"|^(?:Turning|As for|As to|Regarding|Concerning|For|Among|Under|(?:In|At|Across) (?:the |our )?[A-Z])\b"
-    r"|\b(?:appl(?:y|ies) (?:only )?(?:to|in)|the following|as follows|(?:this|next) (?:section|part))\b"
+    r"\b(?:turn(?:s|ing)?|mov(?:e|ing)|come|start(?:ing)?|begin) (?:\w+ )?(?:to|with) (?:the |our )?[A-Z]"
+    r"|^(?:Turning|As for|As to|Regarding|Concerning|For|Among|(?:In|At|Across) (?:the |our )?[A-Z]\w+)\b"
+    r"|\b(?:appl(?:y|ies) (?:only )?(?:to|in)|the following|as follows)\b"
 )
 # What narrows the sentence before it.
-NARROWING = re.compile(
-    r"^(?:(?:but|however),? )?(?:this|that|these|it|they|the \w+)\b[^.]{0,40}?"
-    r"\b(?:only|(?:does|do|will) not (?:apply|include|cover|extend)|excludes?|(?:is|are) (?:subject"
-    r"|limited) to"
-    r"|depends? on|conditional|assumes?)\b|\bexceptions?\b|^(?:except|unless|provided)\b",
-    re.IGNORECASE,
+NARROWING = Phrases(
+    r"""^(?:except|unless|provided) exceptions?
+    ^(?:(?:but|however),?_)?(?:this|that|these|it|they|the_\w+)\b[^.]{0,40}?\b(?:only|excludes?|depends?_on
+    conditional assumes? (?:does|do|will)_not_(?:apply|include|cover|extend) (?:subject|limited)_to)"""
 )
-
-_HEDGE_OR_SOURCE = _any_of(
-    r"""may might could would should must perhaps apparent(?:ly)? reported(?:ly)? estimated?
-    about_\d+ sa(?:id|ys?) told adding saying wrote heard warn\w+ insist\w+ argu\w+ admit\w+ later since
-    then formerly once even that_is i\.e namely meaning those minus
-    negative per each adjusted at_(?:least|most) up_to"""
+_FRAMING_HEADING = Phrases(
+    r"""^(?:no|not|never|do_not) not_(?:covered|included|to) don['’]ts? avoid exclu\w+ myths?
+    misconceptions? rumou?rs? claims allegations? false wrong
+    mistakes rejected withdrawn propos(?:ed|als?) draft options? alternatives? previous former scenarios? if
+    hypothetical deprecated obsolete legacy cons against objections? fiction only"""
 )
-_NEVER_CUT = (NEGATION, UNSETTLED, REVERSAL, CONTRAST, CONDITION, _HEDGE_OR_SOURCE)
+_HEDGE_OR_SOURCE = Phrases(
+    _CONTRAST,
+    _CONDITION,
+    r"""may might could would should must perhaps apparent(?:ly)? reported(?:ly)? estimated? about_\d+
+    sa(?:id|ys?) told adding saying wrote heard warn\w+ insist\w+ argu\w+ admit\w+ later since then formerly
+    once even that_is i\.e namely meaning those minus negative per each adjusted at_(?:least|most) up_to""",
+)
 
 
 def qualifies(text: str) -> bool:
     """Whether these words may bear on the truth of the rest of their sentence."""
-    return any(cue.search(text) for cue in _NEVER_CUT)
+    return any(cue.search(text) for cue in (NEGATION, UNSETTLED, REVERSAL, _HEDGE_OR_SOURCE))
+
+
+def frames_as_heading(text: str) -> bool:
+    """Whether what stands under this heading may be untrue, undone or only supposed."""
+    return _FRAMING_HEADING.search(text)

@@ -16,6 +16,7 @@ _DATELINE = re.compile(
     rf"(?:(?:{_PLACE}(?:, \w+\.? \d+(?:, \d+)?)? )?{_AGENCY} ?(?:--|[-–—])?"
     rf"|[A-Z]{{4,}}(?: [A-Z]+)*(?:, [A-Z][\w.]+)?(?:, \w+\.? \d+, \d+)? (?:--|[–—])) ?(?=[A-Z\"“'‘])"
 )
+_ITEM_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*[.)] (?!\w+ \d{4})(?=[A-Z])")
 _CONNECTIVE = re.compile(
     r"(?:(?:But|And|Yet)(?! (?:for|another|again)\b),?|(?:However|Meanwhile|Moreover|Furthermore"
     r"|Additionally|Also"
@@ -45,7 +46,7 @@ class Cuts(NamedTuple):
 
 
 def find_cuts(text: str, *, is_english: bool) -> Cuts:
-    dateline = found.end() if (found := _DATELINE.match(text)) else 0
+    dateline = found.end() if (found := _DATELINE.match(text) or _ITEM_NUMBER.match(text)) else 0
     if not is_english:
         return Cuts(dateline, dateline, [])
     connective = found.end() if (found := _CONNECTIVE.match(text, dateline)) else dateline

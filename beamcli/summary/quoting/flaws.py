@@ -75,14 +75,12 @@ class Flaws:
 
 def _continues(sentence: Sentence) -> bool:
     """Whether it is the tail of something too long to be one sentence, or of one that a formula broke."""
-    earlier = sentence.before(1)
-    if not earlier or earlier[0].level or not sentence.words:
-        return False
-    is_stretch = earlier[0].end - earlier[0].start >= LONGEST_SENTENCE // 3 - 1 and not has_stop(
-        earlier[0].text
-    )
-    return is_stretch or (
-        sentence.text[0].islower() and sentence.words[0].islower() and earlier[0].text[0].isupper()
+    text, neighbours = sentence.text, sentence.before(1) + sentence.after(1)
+    if text[0].islower() and sentence.words[0].islower() and any(own.text[0].isupper() for own in neighbours):
+        return True
+    return any(
+        own.end - own.start >= LONGEST_SENTENCE // 3 - 1 and not has_stop(own.text)
+        for own in sentence.before(1)
     )
 
 

@@ -1,7 +1,7 @@
 """Finds the sentences and headings that refute, correct, decide or scope a sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from beamcli.summary.outline import Sentence
@@ -10,153 +10,143 @@ from beamcli.summary.quoting.flaws import Flaws
 from beamcli.summary.quoting.names import Names
 from beamcli.summary.quoting.references import Need
 
-# How many sentences on a verdict is looked for, and how many a verdict on "all this" reaches back over.
-_REACH, _RUN = 25, 6
-_ON_WHAT_CAME_BEFORE = re.compile(
-    r"^(?:(?:but|however|yet),? )?(?:all|both|neither|none|each|this|that|these|those|it|they|in (?:fact"
-    r"|reality|truth)|actually|not so|correction|update|sorry)\b"
-    r"|\b(?:this|that|these|those|it|them|the|such)(?: (?:claims?|ideas?|stor(?:y|ies)|reports?|rumou?rs?"
-    r"|figures?|proposals?|motion|plans?|requests?|allegations?|charges?|accounts?|advice|above))\b"
-    r"|\b(?:this|that|it|them)(?: to\b|[.,])|\bcorrect\b|\b(?:later|since)\b",
-    re.IGNORECASE,
-)
+# In sentences: how far on a verdict is looked for, how far a sweeping one reaches, and how far any other.
+_REACH, _SWEEP, _NEAR = 25, 12, 6
+_SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING = 10, 25, 12
+_SELF_CONTAINED = 35  # words
 _OWN_CLAIM = re.compile(r"\b(?:myth|true|false|misconception|wrong) (?:that|to say)\b")
 _OPENS_AGAINST = re.compile(r"(?:But|However|Yet|Instead|Actually|Unfortunately)\b")
+_SWEEPING = re.compile(r"\b(?:none|all|both|every|neither|any)\b", re.IGNORECASE)
 _IMAGINED = re.compile(r"\bwould\b")
-_ATTRIBUTED = re.compile(r"\b(?:said|says|told|added|reported|announced|according to)\b", re.IGNORECASE)
-_FRAMING_HEADING = re.compile(
-    r"\b(?:don['’]ts?|avoid|exclu\w+|options?|alternatives?|old|previous|former|before|past|future|risks?|fiction"
-    r"|deprecated|obsolete|legacy|cons|against|objections?|examples?|for)\b",
-    re.IGNORECASE,
-)
 # These say what part a section plays, and nothing of what it holds for.
 _PLAIN_HEADING = re.compile(
-    r"abstract|summar|introduc|background|overview|conclu|discussion|result|method|experiment|evaluat|description"
-    r"|purpose|scope|general|notes?\b|usage|install|feature|history|finding|decision|approach|analysis|field|chapter"
-    r"|résumé|zusammenfassung|einleitung|fazit|geschichte|histoire",
+    r"abstract|summar|introduc|background|overview|conclu|discussion|result|method|experiment|evaluat|descri"
+    r"|purpose|general|notes?\b|usage|install|feature|history|finding|decision|approach|analysis|field|chapter"
+    r"|preamble|definition|problem|motivation|about|welcome|getting started|preliminar|setup|embodiment"
+    r"|facts\b|résumé|zusammenfassung|einleitung|fazit|geschichte|histoire",
     re.IGNORECASE,
 )
-_LONGEST_SCOPE, _LONGEST_FRAME = 3, 10
+
+Frame = tuple[Sentence, str]  # with what it gives
 
 
 class Frames:
-    def __init__(self, names: Names, flaws: Flaws) -> None:
+    def __init__(self, names: Names, flaws: Flaws, is_clutter: Callable[[Sentence], bool]) -> None:
+        self._is_clutter = is_clutter
         self._names = names
         self._flaws = flaws
         self._reverses = cache(lambda sentence: bool(cues.REVERSAL.search(sentence.text)))
+        self._approves = cache(lambda sentence: bool(cues.APPROVAL.search(sentence.text)))
         self._is_unsettled = cache(lambda sentence: bool(cues.UNSETTLED.search(sentence.text)))
 
     def needs(self, sentence: Sentence) -> Iterator[Need]:
-        for frame, reason in (*self._verdicts(sentence), *self._scopes(sentence), *_headings(sentence)):
-            yield Need(frame, frame.terms, reason)
+        frames = (*self._verdicts(sentence), *self._scopes(sentence), *_lists(sentence), *_headings(sentence))
+        return (Need(frame, frame.terms, reason) for frame, reason in frames)
 
-    def _verdicts(self, claim: Sentence) -> Iterator[tuple[Sentence, str]]:
+    def _verdicts(self, claim: Sentence) -> Iterator[Frame]:
         # "The plan was rejected" speaks of a plan, and has settled it.
-        is_settled = self._reverses(claim) or bool(cues.APPROVAL.search(claim.text))
-        is_unsettled = self._is_unsettled(claim) and not is_settled
-        later = [
-            sentence
-            for sentence in claim.after(_REACH)
-            if not sentence.level and self._flaws.can_support(sentence)
-        ]
-        if later and later[0].index == claim.index + 1:
-            text = later[0].text
-            denies = (
-                cues.NEGATION.search(text) and (is_unsettled or _OPENS_AGAINST.match(text)) and not is_settled
+        is_settled = self._reverses(claim) or (self._approves(claim) and self._is_unsettled(claim))
+        is_open = self._is_unsettled(claim) and not is_settled
+        for following in claim.after(1):
+            text = following.text
+            denies = not is_settled and (is_open or _OPENS_AGAINST.match(text)) and cues.NEGATION.search(text)
+            bears = cues.NARROWING.search(text) or (
+                denies and (claim.terms & following.terms or _points_back(text))
             )
-            if cues.NARROWING.search(text) or (
-                denies and (claim.terms & later[0].terms or _ON_WHAT_CAME_BEFORE.search(text))
-            ):
-                yield later[0], "what qualifies it"
-        for distance, verdict in enumerate(later):
-            reverses = self._reverses(verdict)
-            if not (reverses or (is_unsettled and cues.APPROVAL.search(verdict.text))):
-                continue
-            shared = len(claim.terms & verdict.terms)
-            stands_alone = _OWN_CLAIM.search(verdict.text)
-            points_back = not stands_alone and bool(_ON_WHAT_CAME_BEFORE.search(verdict.text))
-            if is_unsettled:
-                is_near = distance < _RUN and (shared > 0 or points_back or (reverses and not stands_alone))
-                bears = is_near or shared >= max(2, len(verdict.terms) / 4)
-            else:
-                is_covered = points_back and (
-                    distance == 0 or (not is_settled and self._is_covered(claim, verdict))
-                )
-                bears = distance < _RUN and (is_covered or shared >= max(2, len(verdict.terms) / 3))
-            if bears:
-                yield verdict, "what became of it"
-                return
+            if bears and not following.level and self._flaws.can_support(following):
+                yield following, "what qualifies it"
+        for verdict in claim.after(_REACH):
+            judges = self._reverses(verdict) or (is_open and self._approves(verdict))
+            if judges and not verdict.level and self._flaws.can_support(verdict):
+                if self._bears_on(verdict, claim, is_open=is_open, is_settled=is_settled):
+                    yield verdict, "what became of it"
+                    return
 
-    def _is_covered(self, claim: Sentence, verdict: Sentence) -> bool:
-        """Whether a verdict on what came before it reaches back as far as this."""
-        opened = any(map(self._is_unsettled, claim.before(min(_RUN, claim.index - claim.paragraph))))
-        is_sweeping = verdict.length < 10 or bool(
-            re.search(r"\b(?:[Nn]one|[Aa]ll|[Bb]oth|[Ee]very|[Nn]either)\b", verdict.text)
+    def _bears_on(self, verdict: Sentence, claim: Sentence, *, is_open: bool, is_settled: bool) -> bool:
+        text, distance = verdict.text, verdict.index - claim.index
+        shared, points_back = len(claim.terms & verdict.terms), _points_back(text)
+        if is_settled:
+            return (points_back and distance == 1) or (
+                distance <= _NEAR and shared >= max(2, len(verdict.terms) / 2)
+            )
+        # What is undone in so many words, with no name to say which thing, may be anything before it.
+        if cues.UNDOING.search(text) and distance <= _SWEEP and not _OWN_CLAIM.search(text):
+            if shared >= 2 or points_back or not self._has_name(verdict):
+                return True
+        if is_open:
+            is_near = shared > 0 or points_back or (self._reverses(verdict) and not _OWN_CLAIM.search(text))
+            return (is_near and distance <= _NEAR) or shared >= max(2, len(verdict.terms) / 4)
+        is_sweeping = verdict.length < _SHORT_SENTENCE or _SWEEPING.search(text)
+        is_covered = distance == 1 or is_sweeping or any(map(self._is_unsettled, self._before(claim)))
+        return distance <= _NEAR and bool(
+            (points_back and is_covered) or shared >= max(2, len(verdict.terms) / 3)
         )
-        return opened or is_sweeping
 
-    def _scopes(self, sentence: Sentence) -> Iterator[tuple[Sentence, str]]:
-        text = sentence.text
-        earlier = [
-            other
-            for other in sentence.before(min(_RUN, sentence.index - sentence.paragraph))
-            if self._flaws.can_support(other)
-        ]
-        if _IMAGINED.search(text) and not (cues.CONDITION.search(text) or _ATTRIBUTED.search(text)):
+    def _scopes(self, sentence: Sentence) -> Iterator[Frame]:
+        if cues.ATTRIBUTION.search(sentence.text):
+            return
+        earlier = self._before(sentence)
+        if _IMAGINED.search(sentence.text) and not cues.CONDITION.search(sentence.text):
             supposed = (
-                other for other in earlier if cues.SUPPOSITION.search(other.text) or self._is_unsettled(other)
+                own for own in earlier if cues.SUPPOSITION.search(own.text) or self._is_unsettled(own)
             )
-            if opener := next(supposed, None):
-                yield opener, "what it supposes"
-        if not _ATTRIBUTED.search(text):
-            for distance, other in enumerate(earlier):
-                is_opener = other.index == other.paragraph or distance == 0
-                is_unnamed = not any(mention.start for mention in self._names.within(sentence))
-                if is_opener and (
-                    cues.SUPPOSITION.search(other.text) or (is_unnamed and self._sets_scope(other))
-                ):
-                    yield other, "its setting"
-                    break
-        # The items of a list stand under the line that ends in a colon.
-        for other in sentence.before(_RUN) if sentence.index == sentence.paragraph else ():
-            if other.text.endswith(":") and not other.level:
-                yield other, "what it is an item of"
-            if (
-                other.text.endswith(":")
-                or other.level
-                or other.index != other.paragraph
-                or sentence.length > 25
+            yield from [(own, "what it supposes") for own in supposed][:1]
+        for own in earlier[:1]:
+            if cues.SUPPOSITION.search(own.text) or (
+                cues.NEW_SUBJECT.search(own.text) and not self._has_name(sentence)
             ):
-                break
+                yield own, "its setting"
+        # A paragraph's first sentence is where a writer says whose view, or which case, the rest is.
+        opener = sentence.outline.sentences[sentence.paragraph]
+        if opener is not sentence and opener not in earlier:
+            return
+        has_lost_breaks = sum(own.paragraph == opener.index for own in opener.after(_SWEEP)) == _SWEEP
+        is_pleasantry = self._is_clutter(opener) and not (
+            self._has_name(opener) or cues.LEADING_ON.search(opener.text)
+        )
+        is_loose = sentence.speaker or has_lost_breaks or is_pleasantry or sentence.length > _SELF_CONTAINED
+        if opener is not sentence and not is_loose:
+            yield opener, "its setting"
+        for own in opener.before(1):
+            if cues.LEADING_ON.search(own.text) and not own.level and self._flaws.can_support(own):
+                yield own, "its setting"
 
-    def _sets_scope(self, opener: Sentence) -> bool:
-        is_first = opener.index == opener.paragraph and opener.index > 0
-        return bool(cues.NEW_SUBJECT.search(opener.text)) or (is_first and self._is_unsettled(opener))
+    def _before(self, sentence: Sentence) -> list[Sentence]:
+        """The last few of its own paragraph."""
+        near = sentence.before(min(_NEAR, sentence.index - sentence.paragraph))
+        return [own for own in near if self._flaws.can_support(own)]
+
+    def _has_name(self, sentence: Sentence) -> bool:
+        return any(mention.start or len(mention.words) > 1 for mention in self._names.within(sentence))
 
 
-def _headings(sentence: Sentence) -> Iterator[tuple[Sentence, str]]:
+def _points_back(text: str) -> bool:
+    return bool(cues.POINTING_BACK.search(text)) and not _OWN_CLAIM.search(text)
+
+
+def _lists(item: Sentence) -> Iterator[Frame]:
+    """The items of a list stand under the line that ends in a colon."""
+    for own in item.before(_NEAR) if item.index == item.paragraph and not item.speaker else ():
+        if own.text.endswith(":") and not own.level:
+            yield own, "what it is an item of"
+        if own.text.endswith(":") or own.level or own.index != own.paragraph or item.length > _LONGEST_ITEM:
+            return
+
+
+def _headings(sentence: Sentence) -> Iterator[Frame]:
+    """The one just above it, unless the sentence says as much, and any other that denies or supposes."""
     for heading in sentence.headings():
-        text, size = heading.text, sum(word.isalpha() for word in heading.words)
-        is_title = heading.index == 0 or text.rstrip(".") == heading.outline.document.title
-        frames = any(
-            cue.search(text)
-            for cue in (
-                cues.NEGATION,
-                cues.UNSETTLED,
-                cues.REVERSAL,
-                cues.CONDITION,
-                cues.SUPPOSITION,
-                _FRAMING_HEADING,
-            )
-        )
-        is_innermost = heading is sentence.heading
-        scopes = (
-            is_innermost
-            and size <= _LONGEST_SCOPE
-            and not _PLAIN_HEADING.search(text)
-            and heading.terms.isdisjoint(sentence.terms)
-        )
-        if not is_title and (
-            (frames and size <= _LONGEST_FRAME and not _PLAIN_HEADING.search(text)) or scopes
+        text = heading.text
+        if heading.index == 0 and not cues.frames_as_heading(text):
+            continue
+        if (
+            heading.length > _LONGEST_HEADING
+            or text.rstrip(".") == heading.outline.document.title
+            and not cues.frames_as_heading(text)
         ):
+            continue
+        terms = {term for term in heading.terms if not term.isdigit()} or heading.terms
+        is_said = 2 * len(terms & sentence.terms) >= len(terms) > 0
+        scopes = heading is sentence.heading and not is_said and not _PLAIN_HEADING.search(text)
+        if scopes or (cues.frames_as_heading(text) and not terms <= sentence.terms):
             yield heading, "its heading"

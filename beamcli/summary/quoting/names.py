@@ -38,6 +38,7 @@ _PERSONAL = re.compile(
 )
 # How far back a short name's full form is looked for, besides in the document's opening.
 _REACH, _OPENING = 300, 40
+_CONSTANT_USE = 6
 
 
 class Mention(NamedTuple):
@@ -76,6 +77,9 @@ class Names:
         longer = [
             use for use in earlier if len(use.words) > 1 and (use.may_be_person or use.words[0] == word)
         ]
+        # A company or a defined term that the document names all the time needs no introduction.
+        if len(word) < 2 or (len(earlier) > _CONSTANT_USE and not any(use.is_personal for use in longer)):
+            return None
         # A name that stood alone before it was part of another is no short form.
         return longer[-1] if longer and (len(earlier[0].words) > 1 or earlier[0].is_personal) else None
 

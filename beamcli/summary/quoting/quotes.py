@@ -1,6 +1,6 @@
 """The forms in which a document's sentences may be quoted, and what must come with each."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cache, cached_property
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
 # Each further cut doubles a sentence's forms.
 _MOST_CUTS = 3
 # A sentence that needs more than this many others, itself counted, is not worth its place.
-_LONGEST_CHAIN = 5
+_LONGEST_CHAIN = 6
 _SAMPLE = 20_000
 
 
@@ -45,16 +45,15 @@ class Quoter:
     """Works on the sentences that it is asked about and their neighbours, however long the document."""
 
     def __init__(
-        self, outline: Outline, *, among_others: bool = False, anchor: Sentence | None = None
+        self, outline: Outline, is_clutter: Callable[[Sentence], bool], anchor: Sentence | None = None
     ) -> None:
         """Among other documents, a sentence that does not name its subject needs the `anchor`, which does."""
         self._outline = outline
-        self._among_others = among_others
         self._anchor = anchor
         self.flaws = Flaws()
         self.names = Names(outline)
         self._references = References(self.names, self.flaws)
-        self._frames = Frames(self.names, self.flaws)
+        self._frames = Frames(self.names, self.flaws, is_clutter)
         self._cuts = cache(lambda sentence: find_cuts(sentence.text, is_english=self._is_english))
         self.fullest = cache(self._fullest)
 
@@ -67,7 +66,7 @@ class Quoter:
             )
             if len(group) > _LONGEST_CHAIN or (member is not sentence and not self.flaws.can_support(member)):
                 return None
-            if self._among_others and any(need.sentence is member for need in self.fullest(member).needs):
+            if self._anchor and any(need.sentence is member for need in self.fullest(member).needs):
                 return None
         return group
 

@@ -15,13 +15,15 @@ from beamcli.text.words import WORD, term_of, terms_of
 
 _REACH, _OPENING = 60, 5
 _LONGEST_CAPTION = 20
+# This many words into a sentence, "that time" or "the site" is likely its own.
+_OWN_CONTEXT = 20
 _PEOPLE = word_set(
     "man woman boy girl child baby teenager teen mother father son daughter wife husband brother sister"
     " friend"
     " suspect victim driver officer patient student teacher doctor nurse lawyer judge spokesman spokeswoman"
     " star actor actress singer player striker midfielder defender winger manager boss coach owner author"
     " president minister leader chief chairman senator governor worker employee tenant landlord customer"
-    " person"
+    " person neighbour neighbor"
 )
 # After "the", these mean nothing without what came before, even where that used another word.
 _STAND_INS = _PEOPLE | word_set(
@@ -39,25 +41,29 @@ _TIMES = DATE_WORDS | word_set(
 _PERSONAL = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b")
 # Where a clause's subject stands: first, after an opening phrase, or after "said".
 _SUBJECT = re.compile(rf"^\W*|^(?:[^,]{{0,60}}, )|\b(?:{'|'.join(sorted(REPORTING_VERBS))})(?: that)? ")
+# Where a subject would stand, these lean on the sentence before: in English, then French and German.
 _LEANING = re.compile(
-    r"(?:it(?!(?:['’]s| is| was| has been| can be| will be) (?:\w+ ){1,4}(?:that|to)\b)|its|they|their|this"
-    r"|that(?=\S| is| was| would| will| means)|these|those(?! who)"
-    r"|such|both|neither|each(?! \w+ of)|another|others?|one of (?:them|these)|(?:all|none|some|many"
-    r"|most) of (?:them|this|these|it|that)"
-    r"|(?:all )?(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) (?:of them|were|have|had)"
-    r"|then|there(?! (?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)"
-    r"|here|thus|hence|therefore|instead|otherwise|later|afterwards?"
-    r"|consequently|accordingly|similarly|likewise|conversely|as a result|for (?:example|instance)|(?:in"
-    r"|by) (?:contrast|comparison|other words|particular|turn|return|response)"
-    r"|on the (?:other hand|contrary)|at (?:the (?:same )?time|any other)|(?:until|since|by) then"
-    r"|second(?:ly)?,|third(?:ly)?,|next,|specifically|not only|so|or|because|which"
-    r"|il|elles?|ils|ces?|cet|cette|cela|ceux|celle|celui|ses|leurs?|mais|donc|ainsi|er|sie|dies\w*|da(?:bei|her|mit|durch|zu|für|nach|von)|deshalb|doch|aber|sein\w*|ihr\w*)\b",
-    re.IGNORECASE,
+    r"""(?: it(?!(?:['’]s|\ is|\ was|\ has\ been|\ can\ be|\ will\ be)\ (?:\w+\ ){1,4}(?:that|to)\b)
+    | its | they | their | this | these | those(?!\ who) | such | both | neither | another | others?
+    | (?<![\w,]\ )that | that(?=\ (?:is|was|would|will|means)\b) | each(?!\ \w+\ of)
+    | (?:one|all|none|some|many|most)\ of\ (?:them|this|these|it|that)
+    | (?:all\ )?(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\ (?:of\ them|were|have|had)
+    | there(?!\ (?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)
+    | then | here | thus | hence | therefore | instead | otherwise | later | afterwards? | consequently
+    | accordingly | similarly | likewise | conversely | specifically | as\ a\ result | for\ (?:example|instance)
+    | (?:in|by)\ (?:contrast|comparison|other\ words|particular|turn|return|response) | (?:until|since|by)\ then
+    | on\ the\ (?:other\ hand|contrary) | at\ (?:the\ (?:same\ )?time|any\ other) | not\ only | so | or | because
+    | which | (?:second(?:ly)?|third(?:ly)?|next)(?=,)
+    | ils? | elles? | ces? | cet | cette | cela | ceux | celle | celui | ses | leurs? | mais | donc | ainsi
+    | er | sie | dies(?:e[mnrs]?)? | da(?:bei|her|mit|durch|zu|für|nach|von) | deshalb | doch | aber | seine?
+    | ihre? )\b""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _POINTING = re.compile(
-    r"\b(?:this|these|such(?! as)(?: an?)?|(?:of|in|at|for|on|to|with|after|from|by) (?:that|those(?! who"
-    r"| with| in| of))|that(?= (?:claim|idea|plan|view|account|figure|decision|point|day|night|year|time"
-    r"|advice|offer|request)\b)) ?([\w-]*)",
+    r"\b(?:this|these|such(?! as)(?: an?)?"
+    r"|(?:of|in|at|for|on|to|with|after|from|by) (?:that(?! of)|those(?! who| with| in| of))"
+    r"|that(?= (?:claim|idea|plan|view|account|figure|decision|point|day|night|year|time|advice|offer)\b))"
+    r"\b ?([\w-]*)",
     re.IGNORECASE,
 )
 _DEFINITE = re.compile(
@@ -130,14 +136,16 @@ class References:
             found = _LEANING.match(text, at)
             is_opening = len(terms_of(text[:at])) < 2 and not self._people(sentence, at)
             if found and (is_opening or found[0] in ("this", "these", "such")) and not _is_timely(text, at):
-                yield self._owner_of_phrase(sentence, text, at) or self.previous(sentence, f'"{found[0]}"')
+                yield self.previous(sentence, f'"{found[0]}"')
 
     def _phrases(self, sentence: Sentence, text: str, subjects: set[int]) -> Iterator[Need | None]:
         for found in _POINTING.finditer(text):
-            is_own = term_of(found[1].lower()) in terms_of(text[: found.start()])
+            before, phrase = text[: found.start()], f'"{found[0].strip()}"'
+            is_own = not terms_of(" ".join(text[found.start(1) :].split()[:3])).isdisjoint(terms_of(before))
             if not is_own and not _is_timely(text, found.start()):
-                yield self._owner_of_phrase(sentence, text, found.start()) or self.previous(
-                    sentence, f'"{found[0].strip()}"'
+                is_early = len(before.split()) < _OWN_CONTEXT
+                yield self._owner_of_phrase(sentence, found) or (
+                    self.previous(sentence, phrase) if is_early else None
                 )
         for found in _DEFINITE.finditer(text):
             words = _noun_phrase(found[1].split())
@@ -150,6 +158,8 @@ class References:
             phrase, head = f'"the {" ".join(words)}"', words[-1]
             rest = text[found.start(1) + 1 + len(" ".join(words)) :]
             is_subject = found.start() in subjects
+            if text.count(" ", 0, found.start()) > 2 * _OWN_CONTEXT:
+                break
             is_person = head in _PEOPLE or "year-old" in head or "-of-" in head or head[0].isupper()
             if (
                 _SELF_EXPLAINING.match(rest)
@@ -170,12 +180,11 @@ class References:
             elif head in _STAND_INS or (is_subject and len(words) == 1):
                 yield self.previous(sentence, phrase)
 
-    def _owner_of_phrase(self, sentence: Sentence, text: str, at: int) -> Need | None:
+    def _owner_of_phrase(self, sentence: Sentence, found: re.Match[str]) -> Need | None:
         """For "this plan": the latest sentence with a plan in it."""
-        found = _POINTING.match(text, at)
-        term = term_of(found[1].lower()) if found and not is_verb(found[1]) else ""
+        term = "" if is_verb(found[1]) else term_of(found[1].lower())
         holder = next((earlier for earlier in self._earlier(sentence, 4) if term in earlier.terms), None)
-        return Need(holder, frozenset({term}), f'"{found[0]}"') if holder and found else None
+        return Need(holder, frozenset({term}), f'"{found[0]}"') if holder else None
 
     def _owner(self, sentence: Sentence, noun: str, phrase: str, *, only_introduced: bool) -> Need | None:
         """The latest sentence to bring in such a thing as new, or else the first to speak of one."""
@@ -199,7 +208,7 @@ class References:
         """The latest sentence with a person in it. No rival can then come between the two."""
         passed: list[Need] = []
         for earlier in sentence.before(_REACH):
-            if people := self._people(earlier, len(earlier.text)):
+            if not earlier.level and (people := self._people(earlier, len(earlier.text))):
                 need = Need(earlier, terms_of(" ".join(people)), reason)
                 if self._flaws.can_support(earlier):
                     # A caption or a speech in between may be passed only if it is about the same person.

@@ -1,0 +1,72 @@
+"""The sentences that a summary is built around: what the document is about, and how a thread ended."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from beamcli.summary.outline import Sentence
+from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.salience.scorer import Ranking
+from beamcli.summary.salience.structure import DECISION, sums_up
+from beamcli.text.phrases import Phrases
+
+# How many sentences may be passed over in looking for the lead, and how many real ones.
+_OPENING, _REAL_OPENING = 80, 4
+_SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
+# As a share of the best sentences' score.
+_GOOD_LEAD = 0.65
+_DECISION_WORTH = 3
+_MINUTES = Phrases(r"^minutes (?<=[:-]_)minutes meeting_(?:notes|minutes) present(?=:) attendees")
+_LONGEST_MINUTES = 1000
+
+
+def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
+    """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
+    sentences = ranking.outline.sentences
+    abstracts = (
+        own.index for own in sentences[: min(_OPENING, len(sentences) // 2)] if own.level and sums_up(own)
+    )
+    start = next(abstracts, 0)
+    good = _GOOD_LEAD * float(np.mean(np.sort(ranking.scores)[-3:]))
+    real = _real(sentences[start : start + _OPENING], ranking, quoter)
+    for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):
+        is_good = ranking.scores[sentence.index] >= good or start > 0
+        if is_good and sentence.length >= _SHORTEST_LEAD and quoter.with_needs(sentence):
+            return sentence
+    return None
+
+
+def find_title(ranking: Ranking, lead: Sentence | None) -> Sentence | None:
+    """The title, where it says what the lead does not."""
+    title = (ranking.outline.document.title or "").rstrip(".")
+    for own in ranking.outline.sentences[: lead.index if lead else _OPENING]:
+        if own.level and own.text.rstrip(".") == title and own.length <= _LONGEST_TITLE:
+            is_said = lead and 3 * len(own.terms & lead.terms) >= len(own.terms)
+            return None if is_said or sums_up(own) else own
+    return None
+
+
+def find_outcome(ranking: Ranking, quoter: Quoter) -> Sentence | None:
+    """What was decided, in minutes. In a thread, that or else the weightiest of the last messages."""
+    outline = ranking.outline
+    turns, sentences = outline.document.turns, outline.sentences
+    is_thread = len(turns) > 1 and not outline.is_conversation
+    if is_thread:
+        sentences = [own for own in sentences if own.start >= turns[len(turns) // 2].start][-_OPENING:]
+    elif turns or not any(_MINUTES.search(own.text) for own in sentences[:3]):
+        return None
+
+    def worth(sentence: Sentence) -> float:
+        lateness = min(1, sentence.start / turns[-1].start) if is_thread else 1
+        return float(
+            ranking.scores[sentence.index]
+            * lateness
+            * (_DECISION_WORTH if DECISION.search(sentence.text) else 1)
+        )
+
+    ranked = sorted(sentences[:_LONGEST_MINUTES], key=worth, reverse=True)
+    return next((own for own in _real(ranked, ranking, quoter) if quoter.with_needs(own)), None)
+
+
+def _real(sentences: list[Sentence], ranking: Ranking, quoter: Quoter) -> Iterator[Sentence]:
+    return (own for own in sentences if not (own.level or ranking.is_clutter(own) or quoter.flaws.of(own)))
