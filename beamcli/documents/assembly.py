@@ -13,9 +13,11 @@ from beamcli.documents.wrapping import BREAK, mend_broken_words
 _LEADING_BULLETS = re.compile(rf"(?:[{BULLETS}] ?|[-*+–>] |#{{2,6}} |# (?=[A-Z]))+")
 _LETTER = re.compile(r"[^\W_]")
 _GAP = "\n\n"
+_PLAIN = Block("")
 
 
 def assemble(id: str, content: Content) -> Document:
+    """Uses up the content's blocks."""
     blocks = without_contents(content.blocks)
     origin = content.origin and _with_gaps(content.origin, blocks)
     blocks = list(_tidied(blocks))
@@ -23,8 +25,15 @@ def assemble(id: str, content: Content) -> Document:
     # Each block is closed so that it cannot run into the next.
     lines = [block.text if is_closed(block.text) else block.text.rstrip(", ") + "." for block in blocks[:-1]]
     lines += [block.text for block in blocks[-1:]]
-    text = mend_broken_words(_GAP.join(lines), typeset=content.is_typeset)
+    # The blocks' own copies of the text are let go before the next is made.
+    content.blocks.clear()
+    blocks = [
+        block._replace(text="") if block.level or block.speaker or block.ends_turn else _PLAIN
+        for block in blocks
+    ]
+    text = _GAP.join(lines)
     del lines
+    text = mend_broken_words(text, typeset=content.is_typeset)
     headings, turns = _structure(text, blocks)
     title = title and single_spaced(title.replace(BREAK, "-"))
     return Document(id, text, origin, title or None, headings, turns, content.warnings)

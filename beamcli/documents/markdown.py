@@ -10,8 +10,9 @@ from markdown_it.token import Token
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
 from beamcli.documents.headings import own_title
+from beamcli.documents.limits import check_line_count
 from beamcli.documents.markdown_inline import inline_text
-from beamcli.documents.prose import CELL_SEPARATOR, Block, Content
+from beamcli.documents.prose import CELL_SEPARATOR, Block, Content, single_spaced
 from beamcli.documents.speakers import label_of, with_speakers
 from beamcli.documents.text import preformatted_prose
 from beamcli.documents.web.markup import parse_html
@@ -106,7 +107,9 @@ def _blocks(markdown: str) -> Iterator[tuple[int, Block]]:
     while leaves:
         line, kind, block = leaves.pop()
         if kind == "html_block":
-            yield from ((line, each) for each in parse_html(block.text).blocks)
+            yield from (
+                (line, each._replace(text=single_spaced(each.text))) for each in parse_html(block.text).blocks
+            )
         elif kind != "inline":
             yield from ((line, each) for each in preformatted_prose(block.text))
         elif "|" in block.text and (rule := _UNDER_TABLE_HEAD.search(block.text)):
@@ -115,6 +118,7 @@ def _blocks(markdown: str) -> Iterator[tuple[int, Block]]:
             rows = block.text.split("\n")
             yield line, Block(inline_text("\n".join(rows[:head]), references))
             for number, row in enumerate(rows[head:], line + head):
+                check_line_count(row.count("|"))
                 cells = filter(None, map(str.strip, _CELL.findall(row)))
                 text = CELL_SEPARATOR.join(cells).replace("\\|", "|")
                 yield number, Block(inline_text(text, references).strip("; "), is_item=True)

@@ -170,7 +170,7 @@ def test_unclosed_tags_lose_nothing(read, tag):
 
 def test_nesting_past_the_limit_is_refused(refusal):
     assert "100 deep" in refusal("> " * 300 + "Deep.\n\nLost.", "a.md")
-    assert "100,000 deep" in refusal("<div>" * 100_001, "a.html")
+    assert "10,000 deep" in refusal("<div>" * 10_001, "a.html")
 
 
 @pytest.mark.parametrize(

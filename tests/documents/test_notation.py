@@ -1,5 +1,9 @@
+import zipfile
+from pathlib import Path
+
 import pytest
 
+SLIDE_EXTENSIONS = "http://schemas.microsoft.com/office/drawing/2010/main"
 MATH = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
 
 
@@ -41,15 +45,29 @@ def test_what_is_off_the_line_keeps_its_meaning(read, name, marked, spelled):
         ),
     ],
 )
-def test_word_equation_is_spelled_on_one_line(read, zipped, equation, spelled):
+def test_office_equation_is_spelled_on_one_line(read, zipped, equation, spelled):
     runs = equation.replace("[", "<m:r><m:t>").replace("]", "</m:t></m:r>")
     body = f"<document {MATH}><body><p><m:oMath>{runs}</m:oMath></p></body></document>"
     assert read(zipped({"word/document.xml": body})).text == spelled
+    holder = f'<m xmlns="{SLIDE_EXTENSIONS}" {MATH}><m:oMath>{runs}</m:oMath></m>'
+    slides = slides_with(lambda xml: xml.replace("</p:txBody>", f"<a:p>{holder}</a:p></p:txBody>", 1))
+    assert f"\n{spelled}.\n" in read(zipped(slides)).text
+
+
+def slides_with(change):
+    with zipfile.ZipFile(Path(__file__).parent / "saved" / "slides.pptx") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    return members | {"ppt/slides/slide1.xml": change(members["ppt/slides/slide1.xml"].decode())}
+
+
+def test_damaged_slide_is_not_passed_over(refusal, zipped):
+    assert "damaged" in refusal(zipped(slides_with(lambda xml: xml[:2500])))
 
 
 @pytest.mark.parametrize(
     "micro",
     [
+        "µ",
         r"{\f1 m}",
         r"{\f1\u-3987\'6d}",
         r'{\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 10}{\fldrslt\f1\fs20}}',

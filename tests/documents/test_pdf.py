@@ -165,6 +165,14 @@ def test_text_that_the_page_does_not_show_is_left_out(read, unseen):
     assert read(pdf([text("The ferry sailed.", 72, 700), unseen])).text == "The ferry sailed."
 
 
+@pytest.mark.parametrize("size", [7, 10])
+def test_stacked_fraction(read, size):
+    halves = [text(3, 105, 705, size=size), text(4, 105, 695, size=size)]
+    assert (
+        read(pdf([text("It took", 72, 700), *halves, text("of it.", 114, 700)])).text == "It took 3/4 of it."
+    )
+
+
 def test_white_text_on_a_shape_and_a_scans_own_text_are_read(read):
     assert (
         read(pdf(["60 690 200 30 re f 1 g ", text("The ferry sailed.", 72, 700)])).text == "The ferry sailed."

@@ -74,6 +74,10 @@ def test_interjection_does_not_cut_a_sentence(read, turns):
     assert [document.locate(document.text.index(word))[1] for word in ("will", "sail", "Yeah")] == [2, 8, 5]
 
 
+def test_words_said_twice_are_kept(read):
+    assert read(cues("No.", "No.", "No."), "a.srt").text == "No. No. No."
+
+
 def test_speech_is_not_taken_for_markup_or_times(read):
     said = ["Keep a <b and c> d.", "We meet at", "10:30", "in room", "12", "as agreed."]
     assert read(cues(*said), "a.srt").text == " ".join(said)

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from beamcli.documents.archive import Archive, open_archive, resolve, xml_parser
+from beamcli.documents.archive import Archive, open_archive, resolve
 from beamcli.documents.characters import decode
 from beamcli.documents.flow import from_blocks
 from beamcli.documents.office.word_body import Body
@@ -28,11 +28,7 @@ def _blocks(archive: Archive) -> list[Block]:
         read_styles(archive.member(styles)) if styles in archive.names else {},
         lambda id: _embedded(archive, chunks.get(id) or _only_web_page(archive)),
     )
-    parser = xml_parser()
-    parser.StartElementHandler = body.start
-    parser.EndElementHandler = body.end
-    parser.CharacterDataHandler = body.characters
-    parser.Parse(archive.member(main), True)
+    body.parse(archive.member(main))
     return body.writer.blocks
 
 

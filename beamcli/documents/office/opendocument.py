@@ -5,14 +5,14 @@ from typing import Any, Literal
 from lxml import etree
 
 from beamcli.documents.archive import open_archive
-from beamcli.documents.limits import check_office_size
+from beamcli.documents.limits import check_office_nodes, check_office_size
 from beamcli.documents.office.restyled import read_restyled
 from beamcli.documents.prose import Content
 from beamcli.errors import InputError
 
-_STYLE, _FO, _TEXT, _DRAW, _PRESENTATION = (
+_STYLE, _FO, _TEXT, _TABLE, _DRAW, _PRESENTATION = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
-    for name in ("style", "xsl-fo-compatible", "text", "drawing", "presentation")
+    for name in ("style", "xsl-fo-compatible", "text", "table", "drawing", "presentation")
 )
 _MANIFEST = "META-INF/manifest.xml"
 _LEFT_OUT = (
@@ -50,6 +50,7 @@ def _read(data: bytes, format: Literal["odt", "odp"]) -> Content:
 def _restyled(xml: bytes) -> bytes:
     root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, huge_tree=True))
     etree.strip_elements(root, *(f"{{*}}{tag}" for tag in _LEFT_OUT), with_tail=False)
+    check_office_nodes(sum(map(_cells_in, root.iter(f"{_TABLE}table-row"))))
     for properties in root.iter(f"{_STYLE}text-properties"):
         _restate(properties.attrib)
     hidden_slides = {
@@ -62,6 +63,12 @@ def _restyled(xml: bytes) -> bytes:
             part.getparent().remove(part)
     restyled: bytes = etree.tostring(root)
     return restyled
+
+
+def _cells_in(row: Any) -> int:
+    """A few bytes can repeat a cell millions of times."""
+    cells = sum(int(cell.get(f"{_TABLE}number-columns-repeated", 1)) for cell in row)
+    return cells * int(row.get(f"{_TABLE}number-rows-repeated", 1))
 
 
 def _restate(properties: Any) -> None:

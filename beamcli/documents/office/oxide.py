@@ -1,5 +1,6 @@
 """PPTX presentations and Word 97 files, through office-oxide."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -7,13 +8,18 @@ import office_oxide
 
 from beamcli.documents.archive import open_archive
 from beamcli.documents.flow import from_blocks
-from beamcli.documents.limits import check_office_size
+from beamcli.documents.limits import check_office_nodes, check_office_size
+from beamcli.documents.office import EQUATIONS_LEFT_OUT
+from beamcli.documents.office.word_body import Body
 from beamcli.documents.prose import Content
 from beamcli.documents.writer import Writer
 from beamcli.errors import InputError, message_lines
 
 Element = dict[str, Any]
 
+_NODE = re.compile(rb"<\w+:(?:p|r|br|tc|sp|pt)[\s/>]")
+_DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+_EQUATION_HOLDER = "{http://schemas.microsoft.com/office/drawing/2010/main}m"
 _NOT_PROSE = ("footnote", "endnote", "image", "code_block")
 _SLIDE_FURNITURE = ("ftr", "hdr", "dt", "sldNum")
 _SHIFTS = {"superscript": 1, "subscript": -1}
@@ -23,25 +29,50 @@ def read_pptx(data: bytes) -> Content:
     with open_archive(data, "a presentation") as archive:
         parts = [name for name in archive.names if name.endswith((".xml", ".rels"))]
         check_office_size(archive.size_of(parts))
-        slim = archive.repacked(dict(zip(parts, archive.read(parts), strict=True)))
+        members = dict(zip(parts, archive.read(parts), strict=True))
+        check_office_nodes(sum(len(_NODE.findall(xml)) for xml in members.values()))
+        slim = archive.repacked({name: _with_equations_as_text(xml) for name, xml in members.items()})
     return _read(slim, "pptx")
 
 
 def read_doc(data: bytes) -> Content:
-    return _read(data, "doc")
+    has_equations = "Equation Native".encode("utf-16-le") in data
+    return _read(data, "doc")._replace(warnings=(EQUATIONS_LEFT_OUT,) * has_equations)
+
+
+def _with_equations_as_text(xml: bytes) -> bytes:
+    """The library would run an equation's parts together, and give ¾ as 34."""
+    if b"oMath" not in xml:
+        return xml
+    from lxml import etree
+
+    root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
+    for holder in list(root.iter(_EQUATION_HOLDER)):
+        body = Body({}, lambda _: [])
+        body.parse(etree.tostring(holder, with_tail=False))
+        holder.clear()
+        holder.tag = f"{_DRAWING}r"
+        etree.SubElement(holder, f"{_DRAWING}t").text = "".join(body.writer.pieces)
+    rewritten: bytes = etree.tostring(root)
+    return rewritten
 
 
 def _read(data: bytes, format: Literal["pptx", "doc"]) -> Content:
     try:
         with office_oxide.Document.from_bytes(data, format) as document:
-            sections = document.to_ir()["sections"]
+            text = document.plain_text()
+            check_office_size(len(text))
+            check_office_nodes(text.count("\n") + text.count("\t"))
+            tree = document.to_ir()
     except office_oxide.OfficeOxideError as error:
         if "encrypt" in str(error).lower():
             raise InputError("needs a password; save a copy without one") from error
         cause = message_lines(error)[0]
         raise InputError(f"cannot be read as .{format} ({cause}); open it and save it again") from error
+    if tree["metadata"].get("text_truncated"):
+        raise InputError("is damaged, so that only part of it can be read; download or save it again")
     writer = Writer()
-    for section in sections:
+    for section in tree["sections"]:
         if not section.get("hidden"):
             _write_blocks(writer, section["elements"], is_item=format == "pptx")
     return from_blocks(writer.blocks)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from beamcli.documents.archive import local_name
+from beamcli.documents.archive import local_name, xml_parser
 from beamcli.documents.notation import formula
 from beamcli.documents.office.word_styles import PROPERTY_TAGS, Properties, attribute, is_on, set_property
 from beamcli.documents.prose import Block
@@ -31,7 +31,7 @@ _MATHML_NAMES = {
 
 
 class Body:
-    """Handles an XML parser's events. `embedded` gives the blocks of a file that the body includes."""
+    """`embedded` gives the blocks of a file that the body includes."""
 
     def __init__(self, styles: dict[str, Properties], embedded: Callable[[str], list[Block]]) -> None:
         self.writer = Writer()
@@ -46,7 +46,14 @@ class Body:
         self._skips_control = False
         self._in_field_code = False
 
-    def start(self, name: str, attributes: dict[str, str]) -> None:
+    def parse(self, xml: bytes) -> None:
+        parser = xml_parser()
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters
+        parser.Parse(xml, True)
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
         tag = local_name(name)
         in_paragraph_mark = self._path[-2:] == ["pPr", "rPr"]
         paragraph = self._paragraphs[-1][0]
@@ -91,7 +98,7 @@ class Body:
             for block in self._embedded(attribute(attributes, "id")):
                 self.writer.add(block)
 
-    def end(self, _: str) -> None:
+    def _end(self, _: str) -> None:
         if self._skipped_depth:
             self._skipped_depth -= 1
             return
@@ -105,7 +112,7 @@ class Body:
         elif tag == "tr":
             self.writer.end_row()
 
-    def characters(self, text: str) -> None:
+    def _characters(self, text: str) -> None:
         if self._path[-1] == "t" and not self._skipped_depth:
             self._write(text)
 

@@ -8,7 +8,11 @@ from typing import Any
 from beamcli.documents.characters import normalize
 from beamcli.documents.notation import lowered, raised, spelled_out
 from beamcli.documents.pdf.drawing import Drawing
-from beamcli.documents.pdf.ornaments import with_drop_capitals_joined, without_line_numbers
+from beamcli.documents.pdf.ornaments import (
+    with_drop_capitals_joined,
+    with_fractions_joined,
+    without_line_numbers,
+)
 from beamcli.documents.pdf.runs import Run, has_typed_space_after, is_bold, page_runs
 
 _NOTE_MARK = re.compile(r"[\d*∗†‡,]+")
@@ -37,7 +41,7 @@ class Line:
 
 def page_lines(page: Any, number: int, drawing: Drawing) -> list[Line]:
     """The lines on a raw PDFium text page."""
-    runs = without_line_numbers(page_runs(page, drawing))
+    runs = with_fractions_joined(without_line_numbers(page_runs(page, drawing)))
     groups: list[list[Run]] = []
     for run in with_drop_capitals_joined(runs, lambda run: has_typed_space_after(page, run)):
         if groups and _is_next_on_line(groups[-1][-1], run):
@@ -52,11 +56,7 @@ def _is_next_on_line(last: Run, run: Run) -> bool:
     gap = run.left - last.right
     if run.follows_struck and gap > 0:
         gap = 0
-    is_stacked = last.text.isdigit() and run.text.isdigit() and -2 * em < gap < 0  # as a fraction is
-    return (
-        abs(run.baseline - last.baseline) < (1.5 if is_stacked else 0.7) * em
-        and -4 * em < gap < _WIDEST_SPACE * em
-    )
+    return abs(run.baseline - last.baseline) < 0.7 * em and -4 * em < gap < _WIDEST_SPACE * em
 
 
 def _line(page: Any, number: int, runs: list[Run]) -> Line:

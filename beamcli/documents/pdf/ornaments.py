@@ -1,4 +1,4 @@
-"""Takes line numbers out of a PDF page's margins, and puts drop capitals back on their words."""
+"""Takes line numbers out of a PDF's margins, and puts drop capitals and fractions on their lines."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -35,6 +35,35 @@ def without_line_numbers(runs: list[Run]) -> list[Run]:
         if counts_evenly and (values[0] not in _YEARS or len(values) > _MOST_YEARS):
             dropped.update(margin)
     return [run for run in runs if run not in dropped] if dropped else runs
+
+
+def with_fractions_joined(runs: list[Run]) -> list[Run]:
+    """Make "3/4" of two numbers that stand one above and one below the line of the word before them."""
+    joined: list[Run] = []
+    for run in runs:
+        joined.append(run)
+        if len(joined) < 3 or not (run.text.isdigit() and joined[-2].text.isdigit()):
+            continue
+        word, above, below = joined[-3:]
+        em = word.size
+        is_centred = abs(above.left + above.right - below.left - below.right) < 0.4 * em
+        straddles = (
+            0.15 * em < word.baseline - above.baseline < em and 0.1 * em < below.baseline - word.baseline < em
+        )
+        # A letter's index and power stand like this too, but hard against it.
+        is_apart = above.left - word.right > 0.15 * em or word.text.isdigit()
+        if is_centred and straddles and is_apart and above.left - word.right < 1.5 * em:
+            right = max(above.right, below.right)
+            joined[-2:] = [
+                above._replace(
+                    text=f"{above.text}/{below.text}",
+                    follows_space=True,
+                    right=right,
+                    baseline=word.baseline,
+                    size=em,
+                )
+            ]
+    return joined
 
 
 def with_drop_capitals_joined(runs: list[Run], is_followed_by_space: Callable[[Run], bool]) -> list[Run]:

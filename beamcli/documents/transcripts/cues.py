@@ -45,7 +45,7 @@ class _Cue:
 def utterances(lines: list[str]) -> Iterator[Utterance]:
     sample = [cue for cue in islice(_cues(lines), _SAMPLE) if cue.lines]
     openings = [_unstyled(cue.lines[0][1]) for cue in sample]
-    texts = [_unstyled(text) for cue in sample for _, line in cue.lines for _, text in _voices(line)]
+    texts = [_words(line) for cue in sample for _, line in cue.lines]
     most = _MOST * len(sample)
     # How this file names its speakers, and whether each cue opens with the line that closed the one before.
     names_on_own_line = len(sample) > 1 and sum(map(_opens_with_name, sample)) > most
@@ -53,7 +53,7 @@ def utterances(lines: list[str]) -> Iterator[Utterance]:
     all_labelled = len(labels) > most and (len(set(labels)) < len(labels) or all(map(label_of, openings)))
     has_labels = bool(speakers_in(texts))
     all_voiced = sum(cue.lines[0][1].startswith("<v") for cue in sample) > most
-    scrolls = 3 * sum(above == below for above, below in pairwise(texts)) >= len(sample)
+    scrolls = 4 * sum(_repeats(*pair) for pair in pairwise(sample)) >= len(sample)
     last = last_speaker = ""
     for cue in _cues(lines):
         pause, speaker = cue.pause, "" if all_labelled or all_voiced else cue.speaker
@@ -121,6 +121,14 @@ def _is_cue_id(
         and not any(map(str.strip, lines[index + 1 : index + 2]))
         and any(map(has_arrow, lines[index + 2 : index + 3]))
     )
+
+
+def _repeats(above: _Cue, cue: _Cue) -> bool:
+    return len(cue.lines) > 1 and _words(cue.lines[0][1]) == _words(above.lines[-1][1])
+
+
+def _words(line: str) -> str:
+    return _unstyled(re.sub(_VOICE, "", line))
 
 
 def _opens_with_name(cue: _Cue) -> bool:

@@ -16,9 +16,9 @@ from beamcli.documents.writer import Writer
 from beamcli.errors import InputError
 
 _LONGEST_LINK_LIST_ENTRY = 200
-_DEEPEST_NESTING = 100_000
+_DEEPEST_NESTING = 10_000
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|(?=<!\[CDATA\[))", re.DOTALL)
-_BRACKETED_MARK = re.compile(r"\[\w{1,3}\]|↩\ufe0e?")
+_BRACKETED_MARK = re.compile(r"\[\w{1,3}\]|[↩#¶]\ufe0e?")
 
 
 class Region(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _LOOKS = {
     "hidden": re.compile(r"(?<![\w-])display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all"),
-    "struck": re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through"),
+    "struck": re.compile(r"text-decoration(?:-line)?\s*:[^;]{0,60}line-through"),
     "raised": re.compile(r"vertical-align\s*:\s*super"),
     "lowered": re.compile(r"vertical-align\s*:\s*sub"),
     "symbol": re.compile(r"font-family\s*:\s*[\"']?symbol[\"']?\s*(?:[;,]|$)"),
