@@ -11,7 +11,7 @@ from beamcli.documents.pdf.scans import ocr_warnings
 from beamcli.documents.prose import Content
 from beamcli.errors import InputError
 
-_MOST_MEGAPIXELS = 80
+_MOST_MEGAPIXELS = 50
 _BODY_SIZE = 10.0
 _TOO_LARGE = f"has more than {_MOST_MEGAPIXELS} megapixels; save it smaller"
 

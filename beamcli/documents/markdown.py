@@ -21,16 +21,21 @@ from beamcli.errors import InputError
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=]).*?\n(?:\1|\.\.\.) *(?=\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"^title *[:=] *[\"']?(\w.*)", re.MULTILINE)
-_FOOTNOTE_TEXT = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*", re.MULTILINE)
+_FOOTNOTE_TEXT = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*(?:\n+ {4}.*)*", re.MULTILINE)
+# An element that strikes out or hides the paragraphs inside it.
+_HIDING_TAG = re.compile(
+    r"<(del|s|strike|\w+(?=\s[^<>]{0,200}(?:(?<= )hidden[ =>]|display: ?none)))\b[^<>]*>\s*"
+)
 _UNDER_TABLE_HEAD = re.compile(r"^(?=.*\|)(?=.*-)[-|: \t]+$", re.MULTILINE)
 _CELL = re.compile(r"(?:\[\[[^\[\]]{1,200}\]\]|\\.|[^|])++")
+_MOST_HIDDEN_BLOCKS = 200
 _PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext")
 # A list takes two of the parser's levels. It recurses, and past its limit drops the rest of the file.
 _DEEPEST_NESTING = 100
 
 
 def read(markdown: str) -> Content:
-    markdown = _FOOTNOTE_TEXT.sub("", normalize(markdown))
+    markdown = _FOOTNOTE_TEXT.sub(lambda note: "\n" * note[0].count("\n"), normalize(markdown))
     title = None
     if front := _FRONT_MATTER.match(markdown):
         title = _TITLE.search(front[0])
@@ -106,7 +111,10 @@ def _blocks(markdown: str) -> Iterator[tuple[int, Block]]:
     leaves = _leaves(markdown, references)
     while leaves:
         line, kind, block = leaves.pop()
-        if kind == "html_block":
+        if kind == "html_block" and (tag := _HIDING_TAG.fullmatch(block.text)):
+            inside = range(len(leaves) - 1, max(-1, len(leaves) - _MOST_HIDDEN_BLOCKS), -1)
+            del leaves[next((at for at in inside if f"</{tag[1]}>" in leaves[at][2].text), len(leaves)) :]
+        elif kind == "html_block":
             yield from (
                 (line, each._replace(text=single_spaced(each.text))) for each in parse_html(block.text).blocks
             )

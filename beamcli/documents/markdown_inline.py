@@ -15,7 +15,7 @@ _MARKUP = re.compile(r"[\\`*_~\[<&{%=]")
 # Footnote references, task boxes, alert labels, heading anchors, and Obsidian's comments, embeds and
 # highlights, all of which CommonMark leaves as text.
 _EXTENSION_MARK = re.compile(
-    r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Za-z]+\]|\{#[\w-]{1,80}\}$|%%[^%]{1,500}%%"
+    r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Za-z]+\]|\{#[\w-]{1,80}\}$|(?<!\d)%%[^%]{1,500}%%"
     r"|!\[\[[^\[\]]{1,200}\]\]|(?<![\w=])==(?=\w)|(?<=[\w.])==(?![\w=])"
 )
 _WIKI_LINK = re.compile(r"(?<!\w)\[\[(?:[^\[\]|]{1,200}\|)?#?([^\[\]\s][^\[\]]{0,200})\]\]")
@@ -25,7 +25,7 @@ _BOLD_HEADING = re.compile(r"^(\*\*[^*\n]{0,60}\w\*\*) *\n(?=[A-Z])")
 # CommonMark would take 2*3*4 for emphasis, and give 234.
 _TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _STAND_IN = "\ufdd4"
-_BARE_TAG = re.compile(r"<([\w-]+)>")
+_BARE_TAG = re.compile(r"<([\w-]+)( [^=/]*)?>")
 
 
 def inline_text(source: str, references: dict[str, Any]) -> str:
@@ -60,7 +60,7 @@ def _as_html(is_tag: bool, text: str) -> str:
 
 
 def _is_tag(token: Token, source: str) -> bool:
-    """A placeholder such as <name>, or the type in List<String>, is one of the writer's words."""
+    """A placeholder such as <name>, or "x<y and a>b", is the writer's words."""
     bare = _BARE_TAG.fullmatch(token.content)
-    is_element = not bare or bare[1].lower() in html_tags or f"</{bare[1]}>" in source
+    is_element = not bare or (bare[1].lower() in html_tags and not bare[2]) or f"</{bare[1]}>" in source
     return token.type == "html_inline" and is_element

@@ -20,6 +20,7 @@ _LEGIBLE = 0.5
 _HEADING_HEIGHT = 1.6
 # A line's box is about this many ems high.
 _BOX_HEIGHT = 1.2
+_PADDING = 0.2
 
 
 def is_installed() -> bool:
@@ -45,15 +46,21 @@ def read_lines(picture: Any, page: int, body_size: float) -> list[Line]:
         if not found or _sureness(best) > _SURE:
             break
     legible = [
-        (box, words) for box, text, score in best if score > _LEGIBLE and (words := normalize(text).strip())
+        (box, words)
+        for box, text, score in best
+        if score > _LEGIBLE and (_runs_across(box) or len(text) < 3) and (words := normalize(text).strip())
     ]
     return _lines(legible, page, body_size) if legible else []
 
 
 def _sureness(found: list[tuple[Any, str, float]]) -> float:
     """The engine reads a line that runs down the page too, but such lines would come in the wrong order."""
-    scores = [score * (math.dist(box[0], box[1]) > math.dist(box[0], box[3])) for box, _, score in found]
+    scores = [score * _runs_across(box) for box, _, score in found]
     return fmean(scores, [len(text) + 1 for _, text, _ in found]) if found else -1.0
+
+
+def _runs_across(box: Any) -> bool:
+    return math.dist(box[0], box[1]) > math.dist(box[0], box[3])
 
 
 def _lines(boxes: list[tuple[Any, str]], page: int, body_size: float) -> list[Line]:
@@ -70,8 +77,8 @@ def _lines(boxes: list[tuple[Any, str]], page: int, body_size: float) -> list[Li
             Line(
                 text,
                 page,
-                left=(box[0][0] + skew * y) * scale,
-                right=(box[1][0] + skew * y) * scale,
+                left=(box[0][0] + skew * y) * scale + _PADDING * body_size,
+                right=(box[1][0] + skew * y) * scale - _PADDING * body_size,
                 baseline=(y - skew * x) * scale,
                 # Heights vary with the letters, so only a great one is taken for a larger type.
                 size=body_size * (height if height > _HEADING_HEIGHT else 1),
@@ -79,7 +86,8 @@ def _lines(boxes: list[tuple[Any, str]], page: int, body_size: float) -> list[Li
                 starts_with_note_mark=False,
             )
         )
-    return lines
+    # From the top down, as found, neighbouring columns would look like one line drawn in pieces.
+    return sorted(lines, key=lambda line: line.left)
 
 
 @cache

@@ -26,9 +26,9 @@ _RECORD = re.compile(
       | (?:From|To|Cc|Date|Sent|Subject):\s""",
     re.VERBOSE,
 )
-_LINKING_WORDS = frozenset(
-    {"a", "an", "and", "at", "by", "for", "from", "in", "of", "or", "the", "to", "with"}
-)
+_LINKS = "a about an and are as at but by for from in into is its of on or our said than that the to was with"
+_LINKING_WORDS = frozenset(_LINKS.split())
+_BRACKETED_SPEAKER = re.compile(r"^\[(speaker[_ ]\w+)\]:", re.IGNORECASE | re.MULTILINE)
 _PLAIN_WORD = re.compile(
     r"""["“‘'(]?(?:[^\W\d_]+(?:['’-][^\W\d_]+)*|[$£€]?\d[\d.,]*%?)["”’')]?[.,;:!?]?["”’')]?|[-–—*>•]+|[-=*_]{3,}"""
 )
@@ -47,6 +47,8 @@ _UNDERLINE_SLACK = 30
 
 def read(text: str) -> Content:
     text = without_gutenberg_licence(normalize(text))
+    if "]:" in text:
+        text = _BRACKETED_SPEAKER.sub(r"\1:", text)
     lines = text.split("\n")
     if is_transcript(text):
         return read_transcript(lines)

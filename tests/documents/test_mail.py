@@ -102,3 +102,8 @@ def test_mail_that_cannot_be_read_is_refused(refusal):
     assert "encrypted" in refusal(sealed)
     assert "no words of its own" in refusal(bytes(mail("> Quoted.")))
     assert "not mail" in refusal("The sea rose.", "a.eml")
+
+
+@pytest.mark.parametrize("ending", ["Ivo\nMonday\n\nTess\nFriday", "Thanks\nBudget approved\nOwner: Tess"])
+def test_short_last_lines_are_not_taken_for_a_signature(read, ending):
+    assert read(bytes(mail(f"{ANSWER}\n\nHere is the rota.\n\n{ending}"))).text.endswith(ending.split()[-1])

@@ -189,6 +189,13 @@ def test_markdown_keeps_placeholders_and_every_cell(blocks):
     assert blocks(text, "a.md") == ["Put <name> in [[a|b]].", "A.", "One; a|b"]
 
 
+def test_markdown_comparisons_stay_and_struck_paragraphs_go(blocks):
+    text = (
+        "If a<b and c>d, stop.\n\n<del>\n\nOld plan.\n\n</del>\n\n<div hidden>\n\nSecret.\n\n</div>\n\nEnd."
+    )
+    assert blocks(text, "a.md") == ["If a<b and c>d, stop.", "End."]
+
+
 def test_markdown_transcript_has_turns(read, turns):
     document = read("**Ann:** Shall we sail?\n**Bo:** I think not.", "a.md")
     assert turns(document) == [("Ann", "Shall we sail?"), ("Bo", "I think not.")]

@@ -25,6 +25,7 @@ UNNAMED = {
     "faster-whisper": "[{n}.00s -> {m}.00s] {words}\n",
     "YouTube panel": "0:0{n}\n{words}\n",
     "YouTube lines": "0:0{n} {words}\n",
+    "YouTube panel, newer": "0:0{n}{n} seconds{words}\n",
     "YouTube SBV": "0:00:0{n}.000,0:00:0{m}.000\n{words}\n\n",
     "double-spaced SRT": "{m}\n\n00:00:0{n},000 --> 00:00:0{m},000\n\n{words}\n\n\n\n",
     "odd times": "{m}\n-00:00:0{n}:12-->00:00:0{m}, 5 X1:40\n{words}\n\n",
@@ -101,3 +102,15 @@ def test_speech_with_no_punctuation_is_cut_and_says_so(read):
     )
     assert len(document.text.split("\n\n")) == 3
     assert "no punctuation" in document.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (cues("Ann: Can we go?", "ivo's phone: I can.", "Ann: Good."), "ivo's phone"),
+        ("Ann   0:01\nCan we go?\nivo's phone   0:02\nI can.\nAnn   0:03\nGood.", "ivo's phone"),
+        ("[SPEAKER_00]: Can we go?\n[SPEAKER_01]: I can.\n[SPEAKER_00]: Good.", "SPEAKER_01"),
+    ],
+)
+def test_any_display_name_is_a_speaker(read, turns, text, name):
+    assert turns(read(text))[1] == (name, "I can.")

@@ -12,7 +12,9 @@ _HEADER = re.compile(
 _DIVIDER = re.compile(r"-{2,} ?\w[\w ]{5,40}-{2,}|_{10,}|Begin forwarded message:")
 _FORWARD = re.compile(r"(?i)forwarded|weitergeleitet|transféré|reenviado")
 # "On Monday, Ann <ann@example.org> wrote:", in any language.
-_ATTRIBUTION = re.compile(r"(?:\d{4}|\d:\d\d|@|wrote|writes|schrieb|écrit|escribió).{0,200}:$")
+_ATTRIBUTION = re.compile(
+    r"(?:^(?:On|Am|Le|El|Op|Il) .*\d{4}|\d:\d\d|@|wrote|writes|schrieb|écrit|escribió).{0,200}:$"
+)
 _ATTRIBUTION_OPENING = re.compile(r"(?:On|Am|Le|El|Op|Il) .*\d")
 _UNQUOTED_REPLY = re.compile(r"On .{0,80}\d:\d\d.{0,120}@.{0,80} wrote:")
 _GREETING = re.compile(
@@ -122,10 +124,21 @@ def _without_frame(lines: list[str], sender: str) -> str:
         line = lines[index].strip()
         if lines[index] == "-- ":
             return "\n".join(lines[start:index])
+        below = "\n".join(lines[index + 1 :]).strip()
         is_name = line.lower().lstrip("-–~ ") in names and not lines[index - 1].rstrip().endswith(":")
-        if is_name or _SIGN_OFF.fullmatch(line):
+        if (
+            (is_name and "\n\n" not in below)
+            or line == "--"
+            or (_SIGN_OFF.fullmatch(line) and _opens_with_name(below, names))
+        ):
             return "\n".join(lines[start:index] + _postscript(lines[index + 1 :]))
     return "\n".join(lines[start:])
+
+
+def _opens_with_name(text: str, names: set[str]) -> bool:
+    words = text.partition("\n")[0].lstrip("-–~").split()
+    is_capitalized = len(words) < 5 and all(word[0].isupper() for word in words)
+    return is_capitalized or words[0].lower().strip(",") in names
 
 
 def _postscript(lines: list[str]) -> list[str]:

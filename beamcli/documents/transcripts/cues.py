@@ -50,7 +50,9 @@ def utterances(lines: list[str]) -> Iterator[Utterance]:
     # How this file names its speakers, and whether each cue opens with the line that closed the one before.
     names_on_own_line = len(sample) > 1 and sum(map(_opens_with_name, sample)) > most
     labels = [label[1] for text in openings if (label := re.match(_ANY_LABEL, text))]
-    all_labelled = len(labels) > most and (len(set(labels)) < len(labels) or all(map(label_of, openings)))
+    all_labelled = 2 * len(labels) > len(sample) and (
+        len(set(labels)) < len(labels) or all(map(label_of, openings))
+    )
     has_labels = bool(speakers_in(texts))
     all_voiced = sum(cue.lines[0][1].startswith("<v") for cue in sample) > most
     scrolls = 4 * sum(_repeats(*pair) for pair in pairwise(sample)) >= len(sample)

@@ -19,7 +19,10 @@ _SPANS = (
 _TIME_FIRST = (
     rf"[\[(]?{_CLOCK}[\])]?(?:$|:?\s+(?:[-–] )?(?:From (.{{1,60}}?)(?: [Tt]o [^:]{{1,60}})? ?:\s*)?)"
 )
+# YouTube's panel runs a time, the same time in words, and the speech together.
+_TIME_SAID_TWICE = r"(\d+(?::\d\d){1,2})(?:\d+ (?:hours?|minutes?|seconds?)(?:, )?)+()"
 _NAME_FIRST = (
+    rf"([^\W\d][^:()]{{0,60}}?)(?: \([^()]*\))? {{2,9}}{_CLOCK}$",
     rf"\[([^\[\]]{{1,60}})\] {_CLOCK}$",
     rf"({NAME})(?: \([^()\d]{{1,40}}\))?:?\s+(?:[|–-] )?"
     rf"(?:[\[(](?=[\d:.,]+[\])])|(?=[\d:.,]+(?: [AP]M)?$)){_CLOCK}(?: [AP]M)?[\])]?:?",
@@ -50,7 +53,7 @@ def stamp_in(line: str, *, spans_only: bool = False) -> Stamp | None:
             return Stamp(_seconds(found[1]), _seconds(found[2]), "", line[found.end() :].lstrip(": \t"))
     if spans_only:
         return None
-    if found := re.match(_TIME_FIRST, line):
+    if found := re.match(_TIME_FIRST, line) or re.match(_TIME_SAID_TWICE, line):
         return Stamp(_seconds(found[1]), None, (found[2] or "").strip(), line[found.end() :])
     for pattern in _NAME_FIRST:
         if (found := re.match(pattern, line)) and not is_caption(found[1]):
