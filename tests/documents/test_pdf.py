@@ -75,6 +75,11 @@ def test_paragraph_runs_over_pages_past_heads_numbers_and_footnotes(read):
     assert places == [("page", 1), ("page", 2), ("page", 2), ("page", 3)]
 
 
+def test_sentence_runs_over_a_page_into_bold_type(read):
+    lines = textwrap.wrap(FIRST, 60)
+    assert read(pdf(column(lines[:-1]), [text(lines[-1], 72, 700, font="Bold")])).text == FIRST
+
+
 def test_blank_pages_count_in_citations(read):
     assert read(pdf([], column(["The sea rose."]))).locate(0) == ("page", 2)
 

@@ -117,7 +117,8 @@ def _was_cut(paragraph: Paragraph) -> bool:
 
 def _may_go_on(paragraph: Paragraph, line: Line) -> bool:
     last = paragraph.lines[-1]
-    return _has_same_size(last, line) and last.is_bold == line.is_bold and not is_closed(last.text)
+    is_alike = last.is_bold == line.is_bold or (line.text[0].islower() and _was_cut(paragraph))
+    return _has_same_size(last, line) and is_alike and not is_closed(last.text)
 
 
 def _has_same_size(one: Line, other: Line) -> bool:
