@@ -80,6 +80,13 @@ def test_sentence_runs_over_a_page_into_bold_type(read):
     assert read(pdf(column(lines[:-1]), [text(lines[-1], 72, 700, font="Bold")])).text == FIRST
 
 
+@pytest.mark.parametrize("end", ["high water.", "High Water."])
+def test_bold_end_of_a_sentence_is_not_a_run_in_heading(read, end):
+    start = FIRST.removesuffix(" high water.")
+    rest = text(f") Tj /Bold 10 Tf ({end} ) Tj /Plain 10 Tf (Work began in June.", 72, 700)
+    assert read(pdf(column(textwrap.wrap(start, 80)), [rest])).text == f"{start} {end} Work began in June."
+
+
 def test_blank_pages_count_in_citations(read):
     assert read(pdf([], column(["The sea rose."]))).locate(0) == ("page", 2)
 

@@ -70,7 +70,7 @@ def _line(page: Any, number: int, runs: list[Run]) -> Line:
         if in_bold and not (in_bold := is_bold(page, run)) and not run.text[0].islower():
             if gap > 0.7 and not run.follows_struck and run.text[0].isupper() and last.text[-1].isalpha():
                 text += "."
-            run_in = text if text.endswith((".", ":")) else ""
+            run_in = text if text.endswith((".", ":")) and text.lstrip()[0].isupper() else ""
         shift = _shift(run, main)
         text += " " * (run.follows_space and (gap > 0.1 or (run.baseline == last.baseline and not shift)))
         text += raised(run.text) if shift > 0 else lowered(run.text) if shift else run.text

@@ -31,7 +31,7 @@ def outlined(paragraphs: list[Paragraph], body_size: float) -> tuple[list[Block]
         if _is_heading(paragraph, body_size):
             level = numbered_level(text) or ranks.get(_size(paragraph), 1)
             blocks.append(Block(text, level))
-        elif run_in[:1].isupper() and run_ins[run_in] <= _MOST_RUN_IN_REPEATS and text.startswith(run_in):
+        elif run_in and run_ins[run_in] <= _MOST_RUN_IN_REPEATS and text.startswith(run_in):
             blocks += [Block(run_in, level + 1), Block(text[len(run_in) :])]
         else:
             blocks.append(Block(text, is_item=text[0] in BULLETS))

@@ -97,9 +97,11 @@ def _starts_paragraph(above: Line, line: Line, edge: float, leading: float) -> b
 def _resumed(earlier: list[Paragraph], piece: Paragraph, interrupted: bool) -> Paragraph | None:
     """The unfinished paragraph that `piece` goes on with, even from before a side note."""
     first = piece.lines[0]
-    if not earlier or first.text[0] in BULLETS or first.run_in:
+    if not earlier or first.text[0] in BULLETS:
         return None
     latest = earlier[-1]
+    if first.run_in and (first.run_in.isupper() or not _was_cut(latest)):
+        return None
     if not first.text[0].islower():
         is_prose = len(piece.lines) > 1 or is_closed(first.text)
         return latest if interrupted and is_prose and _was_cut(latest) and _may_go_on(latest, first) else None
