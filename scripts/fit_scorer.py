@@ -65,7 +65,8 @@ def overlaps(outline, reference):
         shared = sum(count * (1 if term_of(word) else 0.5) for word, count in (own_words & words).items())
         shares.append((shared + (own_pairs & pairs).total()) / (own_words.total() + 10))
     shares = np.array(shares)
-    return shares / (np.sort(shares)[-3:].mean() + 1e-9)
+    # Only the top of the ranking matters, so the differences there are stretched.
+    return (shares / (np.sort(shares)[-3:].mean() + 1e-9)) ** 1.5
 
 
 def hashed(counts):
@@ -109,7 +110,7 @@ def fit_clutter(examples):
 def fit_wording(examples):
     rows = sparse.vstack([hashed(example.counts) for example in examples])
     target = np.concatenate([example.target - example.target.mean() for example in examples])
-    return packed(Ridge(alpha=30).fit(rows, target, shares_of(examples)))
+    return packed(Ridge(alpha=70).fit(rows, target, shares_of(examples)))
 
 
 def fit_forest(rows, target, weights, trees):

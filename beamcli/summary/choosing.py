@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
-from beamcli.summary.exp import EXP
 from beamcli.summary.outline import Sentence
 from beamcli.summary.survey import Survey
 
@@ -15,6 +14,7 @@ _MOST_ON_A_MENU = 9
 _CANDIDATES, _CANDIDATES_A_WORD = 100, 1
 # As shares of the length wanted.
 _ENOUGH, _TOO_MANY = 0.92, 1.12
+_READ, _MOST_READ = 1.8, 2.3
 # A sentence that shares this much of its terms with another says the same.
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
 # What is left of a sentence's worth for each that its file has already given to a combined summary.
@@ -52,7 +52,7 @@ def choose(survey: Survey, words: int) -> list[Portion]:
     groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
     portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
     homes = {sentence: portion for portion in portions for sentence in portion.draft}
-    for group in picker.take(words * EXP["spare"], words * (EXP["spare"] + 0.5)) if portions else ():
+    for group in picker.take(words * _READ, words * _MOST_READ) if portions else ():
         own = group[0]
         home = min(portions, key=lambda portion: min(abs(other.place - own.place) for other in portion.draft))
         needed = [other for other in survey.group(own) or () if other not in group]
@@ -88,8 +88,10 @@ class _Picker:
         self._files: Counter[object] = Counter()
         self._total = 0
         best = survey.best(_CANDIDATES + words * _CANDIDATES_A_WORD)
-        self._essentials = essentials = survey.essentials()
-        start = min((own.index for own in essentials[:1] if own is survey.lead_of(own.outline)), default=0)
+        self._wished, self._start = survey.wished()
+        self._essentials = survey.essentials()
+        leads = [own.place for own in self._essentials if own is survey.lead_of(own.outline)]
+        start = max([self._start, *leads])
         if survey.about:
             best = [
                 sentence
@@ -100,18 +102,18 @@ class _Picker:
         self._waiting = [
             (-survey.score(sentence), sentence.place, sentence)
             for sentence in best
-            if sentence.index >= start
+            if sentence.place >= start
         ]
 
     def length(self, sentences: Iterable[Sentence]) -> int:
         return sum(self._survey.quoter(own.outline).fullest(own).length for own in sentences)
 
     def take_essentials(self, most: float) -> list[Sentence]:
-        """The first comes whatever its length."""
-        for sentence in self._essentials:
-            group = self._survey.quoter(sentence.outline).with_needs(sentence) or ()
-            new = [own for own in group if own not in self._chosen]
-            if not self._chosen or self._total + self.length(new) <= most:
+        """What the user wished for comes whatever its length, and failing that the first of the rest."""
+        for sentence in (*self._wished, *self._essentials):
+            new = [own for own in self._survey.with_needs(sentence) or () if own not in self._chosen]
+            fits = self._is_placed(new) and (not self._chosen or self._total + self.length(new) <= most)
+            if fits or sentence in self._wished:
                 self._add(new)
         return list(self._chosen)
 
@@ -138,7 +140,10 @@ class _Picker:
         if sentence in self._chosen:
             return []
         group = [other for other in self._survey.group(sentence) or () if other not in self._chosen]
-        return [] if any(map(self._is_near_copy, group)) else group
+        return group if self._is_placed(group) and not any(map(self._is_near_copy, group)) else []
+
+    def _is_placed(self, sentences: Iterable[Sentence]) -> bool:
+        return all(sentence.place >= self._start for sentence in sentences)
 
     def _is_near_copy(self, sentence: Sentence) -> bool:
         if sentence.level or len(sentence.terms & self._terms) < min(
@@ -149,10 +154,7 @@ class _Picker:
 
     def _worth(self, group: Sequence[Sentence]) -> float:
         """The mean over its words of what is new in it, and never more than its first sentence's."""
-        values = [
-            self._survey.score(own) * (1 - EXP["repeat"] * (1 - self._survey.novelty(own, self._terms)))
-            for own in group
-        ]
+        values = [self._survey.worth(own, self._terms) for own in group]
         mean = sum(value * own.length for value, own in zip(values, group, strict=True)) / sum(
             own.length for own in group
         )

@@ -14,7 +14,7 @@ from beamcli.text.phrases import Phrases
 _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 # As a share of the best sentences' score.
-_GOOD_LEAD = 0.65
+_GOOD_LEAD = 0.58
 _DECISION_WORTH = 3
 _MINUTES = Phrases(r"^minutes (?<=[:-]_)minutes meeting_(?:notes|minutes) present(?=:) attendees")
 _LONGEST_MINUTES = 1000

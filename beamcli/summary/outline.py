@@ -33,6 +33,12 @@ class Sentence:
         return self.outline.document.text[self.start : self.end]
 
     @property
+    def spoken(self) -> str:
+        """With its speaker's name, if it has one."""
+        name = self.outline.document.text[slice(*self.speaker)] + ": " if self.speaker else ""
+        return name + self.text
+
+    @property
     def place(self) -> int:
         """Where it starts among all the documents that are summarized together."""
         return self.outline.offset + self.start

@@ -12,7 +12,6 @@ from beamcli.results import Span
 from beamcli.search.loop import Settings, Tokens
 from beamcli.search.rules import Guard
 from beamcli.summary.choosing import Portion
-from beamcli.summary.exp import EXP
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.paraphrase.endings import Length, WholeSentences
 from beamcli.summary.paraphrase.repeats import NoRepeat
@@ -24,8 +23,12 @@ from beamcli.summary.vocabulary import OnlyText, vocabulary_of
 
 MAX_PASS_TOKENS = 4096
 ONE_PASS_TOKENS = 1500
-# How far a summary may be from --words, as a share of it. Without that flag, the model has more room.
+# How far a summary may be from --words with no warning, as a share of it.
 TOLERANCE = 0.15
+# The lengths that a quoting search may write, as shares of its target.
+_LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
+# What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
+_LEAST_WORTH = 0.93
 # No piece is this long, so a text with more characters a token is over the limit without being tokenized.
 _MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
@@ -57,13 +60,18 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
         quote
         for quote in quotes
         if all(need.sentence in sentences or need.sentence in portion.elsewhere for need in quote.needs)
+        and survey.wishes.allows(quote)
     ]
-    below, above = (1 - TOLERANCE + 0.02, 1 + TOLERANCE - 0.03) if options.words else (EXP["lo"], EXP["hi"])
+    below, above = _LEEWAY_FOR_WORDS if options.words else _LEEWAY
     fewest = math.ceil(max(words * below, (options.min_length or 0) / 1.1))
     # The draft is always a way to finish.
     lengths = range(min(fewest, portion.words), max(math.floor(words * above), portion.words) + 1)
-    worth = {own: survey.score(own) * own.length for own in sentences}
-    least_worth = EXP["floor"] * sum(worth[own] for own in portion.draft)
+    said = frozenset().union(*(own.terms for own in portion.required))
+    worth = {
+        own: survey.worth(own, frozenset() if own in portion.required else said) * own.length
+        for own in sentences
+    }
+    least_worth = _LEAST_WORTH * sum(worth[own] for own in portion.draft)
     menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
     source = _input(sentences, options, model)

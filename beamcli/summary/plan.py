@@ -69,9 +69,9 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
     parts = document.parts if isinstance(document, Combined) else ((0, document),)
     outlines = [Outline(part, offset) for offset, part in parts]
     lengths = [sentence.length for outline in outlines for sentence in outline.sentences]
-    survey = Survey(outlines, options.about, is_combined=isinstance(document, Combined))
+    survey = Survey(outlines, options, is_combined=isinstance(document, Combined))
     plan = Plan(document, options, "paraphrase" if options.paraphrase else "quote", survey=survey)
-    if not (options.about or survey.is_combined):
+    if not (options.about or survey.is_combined or survey.wishes):
         if reason := _why_too_short(lengths, options.words):
             return replace(plan, kind="too_short", warnings=(f"{reason}, so it is given as it is",))
         if (
@@ -87,6 +87,8 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
         return replace(plan, kind="nothing_found", warnings=(message,))
     words = _within_token_limits(options.words or default_words(sum(lengths), len(outlines)), options)
     portions = choose(survey, words)
+    if not portions and survey.wishes:
+        raise InputError("has no sentence that can be quoted without a banned phrase; ban less")
     if not portions:
         return replace(
             plan, kind="excerpts", warnings=("it has no whole sentences to quote, so these are excerpts",)

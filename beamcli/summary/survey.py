@@ -8,16 +8,18 @@ from heapq import nlargest
 
 import numpy as np
 
-from beamcli.summary.exp import EXP
+from beamcli.options import Options
 from beamcli.summary.opening import find_lead, find_outcome, find_title
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.quoting.flaws import CAPTION, NOT_PROSE, RUN_ON
-from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.quoting.quotes import Quote, Quoter
 from beamcli.summary.salience.relevance import narrow
 from beamcli.summary.salience.scorer import Ranking, rank
 from beamcli.summary.salience.weights import shipped
+from beamcli.summary.wishes import Wishes
 
 _SHORTEST_ANSWER = 6
+_REPEAT_COST = 0.6
 _SAMPLE = 80
 # Of each document, this many sentences stand for it among the others.
 _TYPICAL = 5
@@ -26,12 +28,14 @@ _TYPICAL = 5
 class Survey:
     """Of one document, or of several that are summarized as one."""
 
-    def __init__(self, outlines: Sequence[Outline], about: str | None, *, is_combined: bool) -> None:
+    def __init__(self, outlines: Sequence[Outline], options: Options, *, is_combined: bool) -> None:
+        about = options.about
+        self.wishes = Wishes(options)
         self.is_combined = is_combined
         self.about = about
         whole = {outline: rank(outline, shipped()) for outline in outlines if outline.sentences}
         self._whole = whole
-        rankings = narrow(whole.values(), about, shipped()) if about else list(whole.values())
+        rankings = list(narrow(whole.values(), about, shipped()) if about else whole.values())
         if self.is_combined and not about:
             rankings = _favour_shared(rankings)
         self._rankings = {ranking.outline: ranking for ranking in rankings}
@@ -40,13 +44,18 @@ class Survey:
         self.lead_of = cache(self._find_lead)
 
     def score(self, sentence: Sentence) -> float:
-        return float(self._rankings[sentence.outline].scores[sentence.index])
+        return (
+            float(ranking.scores[sentence.index])
+            if (ranking := self._rankings.get(sentence.outline))
+            else 0.0
+        )
 
-    def novelty(self, sentence: Sentence, said: Set[str]) -> float:
-        """The share of what it has to tell that is not in the terms `said`."""
+    def worth(self, sentence: Sentence, said: Set[str]) -> float:
+        """Its score, less some for the share of what it has to tell that is among the terms `said`."""
         ranking = self._whole[sentence.outline]
-        worth = {term: ranking.terms[ranking.counts.term_ids.get(term, 0)] for term in sentence.terms}
-        return float(sum(own for term, own in worth.items() if term not in said) / (sum(worth.values()) or 1))
+        chances = {term: ranking.terms[ranking.counts.term_ids.get(term, 0)] for term in sentence.terms}
+        repeated = sum(own for term, own in chances.items() if term in said) / (sum(chances.values()) or 1)
+        return self.score(sentence) * float(1 - _REPEAT_COST * repeated)
 
     def essentials(self) -> list[Sentence]:
         """The title, the lead and the outcome, of those that there are, where the summary is of one whole."""
@@ -79,7 +88,26 @@ class Survey:
             or (self._whole[sentence.outline].is_clutter(sentence) and not self.about)
         ):
             return None
-        return quoter.with_needs(sentence)
+        return self.with_needs(sentence)
+
+    def with_needs(self, sentence: Sentence) -> list[Sentence] | None:
+        """The same, with no regard to whether the sentence is worth having."""
+        group = self.quoter(sentence.outline).with_needs(sentence)
+        return None if group is None or any(self.wishes.bans(own.spoken) for own in group) else group
+
+    def wished(self) -> tuple[list[Sentence], int]:
+        """The sentences that the user's phrases call for, and the place before which no other may come."""
+
+        def ranked() -> list[Sentence]:
+            sentences = (sentence for outline in self._whole for sentence in outline.sentences)
+            return sorted(sentences, key=self.score, reverse=True)
+
+        def quotes(sentence: Sentence) -> list[Quote]:
+            quoter = self.quoter(sentence.outline)
+            group = self.with_needs(sentence) if quoter.flaws.can_support(sentence) else None
+            return [quoter.fullest(own) for own in group or ()]
+
+        return self.wishes.grant(ranked, quotes)
 
     def _quoter(self, outline: Outline) -> Quoter:
         if not self.is_combined:

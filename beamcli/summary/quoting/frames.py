@@ -141,8 +141,8 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
             continue
         if (
             heading.length > _LONGEST_HEADING
-            or text.rstrip(".") == heading.outline.document.title
-            and not cues.frames_as_heading(text)
+            or (text.rstrip(".") == heading.outline.document.title
+            and not cues.frames_as_heading(text))
         ):
             continue
         terms = {term for term in heading.terms if not term.isdigit()} or heading.terms

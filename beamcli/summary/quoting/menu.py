@@ -67,7 +67,7 @@ class Menu:
             return "that sentence is already quoted"
         waiting = self.empty.owed & ~order.written
         if waiting and own != waiting & -waiting:
-            return "another sentence must come first"
+            return "the lead, or a required sentence, comes first"
         if order.written & self._echoes[index]:
             return "that sentence would repeat words of another"
         if not self._can_finish(*self.add(order, index)[1:]):

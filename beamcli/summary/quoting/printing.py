@@ -50,10 +50,12 @@ def _with_given_names(quote: Quote, survey: Survey, printed: str) -> list[Span]:
         at = next((at for at, (first, last) in enumerate(kept) if first <= start < last), None)
         if at is None:
             continue
-        if (given := names.given_names(mention)) and text[slice(*given)] + text[start:end] not in printed:
+        given = names.given_names(mention)
+        full = text[slice(*given)] + text[start:end] if given else ""
+        if given and full not in printed and not survey.wishes.bans(full):
             parts = (kept[at][0], start), given, (start, kept[at][1])
             kept[at : at + 1] = [(first, last) for first, last in parts if first < last]
-            printed += f" {text[slice(*given)]}{text[start:end]}"
+            printed += f" {full}"
         else:
             printed += f" {text[start:end]}"
     return kept

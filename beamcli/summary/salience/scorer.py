@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from beamcli.summary.exp import EXP
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.salience.counts import Counts, Numbers
 from beamcli.summary.salience.features import describe, describe_terms
@@ -13,6 +12,8 @@ from beamcli.summary.salience.structure import worth_by_structure
 from beamcli.summary.salience.weights import Weights, predict
 
 _LIKELY_CLUTTER = 0.65
+# The terms alone know no kind of document from another, which helps on a kind that was not in the fit.
+_COVERAGE_SHARE = 0.15
 _LEAST = 1e-3
 
 
@@ -39,7 +40,7 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
     scores = predict(
         weights.salience, describe(outline, counts, counts.linear(weights.wording), clutter, coverage)
     )
-    scores = (1 - EXP["cover"]) * scores + EXP["cover"] * coverage
+    scores = scores + _COVERAGE_SHARE * (coverage - scores)
     scores *= worth_by_structure(outline, counts)
     return Ranking(
         outline, counts, np.maximum(scores * (1 - clutter**2), _LEAST), clutter, terms.clip(_LEAST)
