@@ -12,6 +12,7 @@ from beamcli.text.words import WORD, terms_of
 
 # Scripts that use no spaces have few words by the usual count.
 _LONG_WORD = 12
+_LONGEST_THREAD = 30
 
 
 @dataclass(eq=False)
@@ -30,6 +31,12 @@ class Sentence:
     @property
     def text(self) -> str:
         return self.outline.document.text[self.start : self.end]
+
+    @property
+    def spoken(self) -> str:
+        """With its speaker's name, if it has one."""
+        name = self.outline.document.text[slice(*self.speaker)] + ": " if self.speaker else ""
+        return name + self.text
 
     @property
     def place(self) -> int:
@@ -80,6 +87,11 @@ class Outline:
             self.sentences.append(Sentence(self, index, start, end, paragraph, heading, level, speaker))
             open_headings += self.sentences[-1:] if level else []
             last_end = end
+
+    @property
+    def is_conversation(self) -> bool:
+        """Of many short turns, unlike a thread of mail."""
+        return len(self.document.turns) > _LONGEST_THREAD
 
 
 def _parts(document: Document) -> Iterator[tuple[int, int, int, Span | None]]:

@@ -170,7 +170,7 @@ def test_unclosed_tags_lose_nothing(read, tag):
 
 def test_nesting_past_the_limit_is_refused(refusal):
     assert "100 deep" in refusal("> " * 300 + "Deep.\n\nLost.", "a.md")
-    assert "100,000 deep" in refusal("<div>" * 100_001, "a.html")
+    assert "10,000 deep" in refusal("<div>" * 10_001, "a.html")
 
 
 @pytest.mark.parametrize(
@@ -187,6 +187,13 @@ def test_preformatted_prose_is_read_and_code_is_not(blocks, name, wrapper):
 def test_markdown_keeps_placeholders_and_every_cell(blocks):
     text = "Put <name> in `[[a|b]]`.\n\n| A |\n| - |\n| [[Page|One]] | a\\|b |"
     assert blocks(text, "a.md") == ["Put <name> in [[a|b]].", "A.", "One; a|b"]
+
+
+def test_markdown_comparisons_stay_and_struck_paragraphs_go(blocks):
+    text = (
+        "If a<b and c>d, stop.\n\n<del>\n\nOld plan.\n\n</del>\n\n<div hidden>\n\nSecret.\n\n</div>\n\nEnd."
+    )
+    assert blocks(text, "a.md") == ["If a<b and c>d, stop.", "End."]
 
 
 def test_markdown_transcript_has_turns(read, turns):

@@ -75,6 +75,18 @@ def test_paragraph_runs_over_pages_past_heads_numbers_and_footnotes(read):
     assert places == [("page", 1), ("page", 2), ("page", 2), ("page", 3)]
 
 
+def test_sentence_runs_over_a_page_into_bold_type(read):
+    lines = textwrap.wrap(FIRST, 60)
+    assert read(pdf(column(lines[:-1]), [text(lines[-1], 72, 700, font="Bold")])).text == FIRST
+
+
+@pytest.mark.parametrize("end", ["high water.", "High Water."])
+def test_bold_end_of_a_sentence_is_not_a_run_in_heading(read, end):
+    start = FIRST.removesuffix(" high water.")
+    rest = text(f") Tj /Bold 10 Tf ({end} ) Tj /Plain 10 Tf (Work began in June.", 72, 700)
+    assert read(pdf(column(textwrap.wrap(start, 80)), [rest])).text == f"{start} {end} Work began in June."
+
+
 def test_blank_pages_count_in_citations(read):
     assert read(pdf([], column(["The sea rose."]))).locate(0) == ("page", 2)
 
@@ -163,6 +175,14 @@ def test_exponents_indices_and_fractions_keep_their_meaning(read):
 )
 def test_text_that_the_page_does_not_show_is_left_out(read, unseen):
     assert read(pdf([text("The ferry sailed.", 72, 700), unseen])).text == "The ferry sailed."
+
+
+@pytest.mark.parametrize("size", [7, 10])
+def test_stacked_fraction(read, size):
+    halves = [text(3, 105, 705, size=size), text(4, 105, 695, size=size)]
+    assert (
+        read(pdf([text("It took", 72, 700), *halves, text("of it.", 114, 700)])).text == "It took 3/4 of it."
+    )
 
 
 def test_white_text_on_a_shape_and_a_scans_own_text_are_read(read):
