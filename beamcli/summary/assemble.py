@@ -13,7 +13,7 @@ from beamcli.summary.excerpts import excerpts
 from beamcli.summary.outline import Outline
 from beamcli.summary.paraphrase.writing import close_spaces, write
 from beamcli.summary.passages import TOLERANCE
-from beamcli.summary.phrases import broken_promises
+from beamcli.summary.phrase_guards import broken_promises
 from beamcli.summary.plan import Plan
 from beamcli.summary.quoting.printing import cite, source_of
 from beamcli.summary.vocabulary import vocabulary_of

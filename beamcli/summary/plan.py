@@ -51,7 +51,7 @@ def make_plan(document: Document, options: Options, model: Model) -> Plan:
         else:
             plan = Plan(document, options, "task", (passages.unguarded(document.text, options, model),))
     if plan.kind != "quote" and (options.prefix or options.require or options.ban):
-        from beamcli.summary.phrases import with_phrases
+        from beamcli.summary.phrase_guards import with_phrases
 
         plan = replace(plan, passages=with_phrases(plan.passages, document.text, options, model.tokenizer))
     return replace(plan, warnings=(*document.warnings, *plan.warnings))

@@ -6,7 +6,7 @@ import pytest
 import beamcli
 from beamcli.events import Step
 from beamcli.lab.article.published import RUNS
-from beamcli.render.explanation import explanation_text
+from beamcli.render.explanation import explanation_report
 
 near = partial(pytest.approx, abs=1e-3)
 
@@ -23,7 +23,7 @@ def explain(summarizer, story):
 
     def run(expected, text=story, **flags):
         found = beamcli.explain(summarizer, text, expected, **flags)
-        assert found.message.split()[-1] in explanation_text(found)
+        assert found.message.split()[-1] in explanation_report(found).text()
         return found
 
     return run

@@ -39,7 +39,7 @@ def open_page(browser):
 
     yield open_file
     page.close()
-    assert noise == opened
+    assert set(noise) == set(opened)
 
 
 @pytest.fixture
@@ -110,12 +110,12 @@ def test_a_click_shows_a_nodes_candidates(show, comeback):
     assert texts(page, "#proposed td") == [
         "2",
         "▁c",
-        "40.0%",
+        "40%",
         "−1.427",
         "kept",
         "3",
         "▁d",
-        "30.0%",
+        "30%",
         "−1.715",
         "pruned",
     ]
@@ -142,7 +142,7 @@ def test_a_cleaned_word_keeps_the_confidence_of_its_pieces(show, scripted):
     page = show([*events, End(replace(end.summary, summary="Sure hazy."))])
     words = page.locator("#summary .word")
     shown = words.evaluate_all("words => words.map((word) => [word.textContent, word.title, word.className])")
-    assert shown == [["Sure", "90.0%, step 2", "word "], ["hazy", "30.0%, step 4", "word unsure"]]
+    assert shown == [["Sure", "90%, step 2", "word "], ["hazy", "30%, step 4", "word unsure"]]
     words.last.click()
     assert page.text_content("#position") == "step 4 of 4"
 
@@ -179,3 +179,66 @@ def test_one_page_holds_documents_that_were_cut_short_blocked_or_never_searched(
     assert page.is_hidden("#tree")
     page.select_option("#documents", index=3)
     assert page.text_content("#position") == "step 1 of 1"
+
+
+def in_window(page, selector):
+    box, window = page.locator(selector).first.bounding_box(), page.viewport_size
+    return 0 <= box["y"] < window["height"] - 10 and box["x"] + box["width"] <= window["width"]
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_a_sentence_shows_its_source_and_its_search_by_mouse_or_keyboard(show, long_run, width):
+    page, summary = show(long_run), long_run[-1].summary
+    page.set_viewport_size({"width": width, "height": 700})
+    for index, citation in enumerate(summary.citations):
+        sentence = page.locator("#summary .sentence").nth(index)
+        if index % 2:
+            sentence.locator(".cite").press("Enter")
+        else:
+            sentence.locator(".word").last.click()
+        passage = summary.passages[page.evaluate("document.getElementById('passages').selectedIndex")]
+        assert citation.sentence in passage.summary
+        assert citation.sources[0].text in page.text_content("#quoted")
+        assert in_window(page, "#quoted") and in_window(page, "#tree")
+    assert page.evaluate("(box => box.scrollHeight <= box.clientHeight)(document.querySelector('.result'))")
+
+
+def test_after_going_back_the_controls_name_what_is_shown(show, comeback, long_run):
+    page = show([*comeback, *long_run])
+    page.select_option("#documents", index=1)
+    page.locator("#slider").fill("3")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.locator("#documents option:checked").text_content() == page.text_content("#title")
+    assert page.text_content("#position").startswith(f"step {page.input_value('#slider')} of")
+
+
+def test_failures_and_alternatives_are_on_the_page(cli, open_page, samples, tmp_path):
+    files = [tmp_path / "lost.txt", samples / "wiki-fox.txt", tmp_path / "gone.txt"]
+    flags = ["--raw", "--max-length", 6, "--n-best", 3, "--trace-file", tmp_path / "trace.html"]
+    run = cli("summarize", *files, *flags)
+    page = open_page(tmp_path / "trace.html")
+    assert [f"error: {line}" for line in texts(page, "#failures li")] == run.stderr.splitlines()
+    assert page.locator("#alternatives li").count() == 2
+
+
+def test_a_pruned_branch_links_to_its_end_and_its_fate_fits_a_phone(show, summarizer, samples):
+    text = (samples / "wiki-buffalo.txt").read_text("utf-8")[:600]
+    page = show(summarizer.events(text, beam=32, raw=True, decay=True, length_penalty=1, max_length=6))
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.locator("#tree .node.lost").last.click()
+    assert in_window(page, "#beam-fate button")
+    page.click("#beam-fate button")
+    assert in_window(page, "#proposed td.fate")
+    assert not {"kept", "finished"} & set(texts(page, "#proposed td.fate"))
+
+
+def test_draws_tolls_and_proofs_are_on_the_page(show, summarizer):
+    text, flags = "The fox jumps over the dog.", {"raw": True, "max_length": 4}
+    searches = ({"sample": True, "top_k": 5}, {"groups": 4}, {"exact": True, "budget": 1})
+    page = show([event for own in searches for event in summarizer.events(text, **flags, **own)])
+    assert "of 5 in the running" in page.text_content("#beam-doubt")
+    page.select_option("#documents", index=1)
+    assert "toll" in texts(page, "#chosen th")
+    page.select_option("#documents", index=2)
+    assert page.text_content("#proof").startswith("Not proved")

@@ -32,13 +32,13 @@ def squeezed(text):
 
 def test_compact_shows_each_beam_and_the_fate_of_its_pieces(drawn, comeback):
     assert squeezed(drawn(comeback))[4:] == [
-        "1 1 0.00 1 ▁a 60% 2 ▁b 40%",
-        "2 1 -0.51 a 2 ▁c 40% · ▁d 30%",
-        "2 -0.92 b 1 ▁e 90% · ▁c 10%",
-        "3 1 -1.02 b e 1 </s> ✓ 90% · ▁f 10%",
-        "2 -1.43 a c 2 ▁g 80% · </s> 10%",
+        "1 1 0.00 1.0 1 ▁a 60% 2 ▁b 40%",
+        "2 1 -0.51 1.0 a 2 ▁c 40% · ▁d 30%",
+        "2 -0.92 1.0 b 1 ▁e 90% · ▁c 10%",
+        "3 1 -1.02 1.0 b e 1 </s> ✓ 90% · ▁f 10%",
+        "2 -1.43 1.0 a c 2 ▁g 80% · </s> 10%",
         "4 1 -1.13 b e</s> 1 ✓ finished",
-        "2 -1.65 a c g 2 </s> ✓ 100%",
+        "2 -1.65 1.0 a c g 2 </s> ✓ 100%",
         "Where the final beams parted",
         "1 ├─ b e</s> #1 -1.127",
         "1 └─ a c g</s> #2 -1.650",
@@ -87,10 +87,28 @@ def test_full_shows_every_candidate_with_arithmetic_that_adds_up(drawn, buffalo)
         assert before + logp * decay == pytest.approx(score, abs=0.1)
 
 
-def test_compact_names_each_guard_in_each_step_where_it_acts(drawn, buffalo):
-    acts = [guard for step in buffalo[1:-1] for guard in dict.fromkeys(one.guard for one in step.struck)]
+def test_compact_names_each_guard_in_each_step_that_it_draws(drawn, buffalo):
+    text = drawn(buffalo)
+    shown = set(map(int, re.findall(r"^ *(\d+) 1 +-?\d+\.\d\d ", text, re.M)))
+    steps = [step for step in buffalo[1:-1] if step.step in shown]
+    acts = [guard for step in steps for guard in dict.fromkeys(one.guard for one in step.struck)]
     assert acts
-    assert re.findall(r"^ +✗ .* in beam \d, ([\w-]+): ", drawn(buffalo), re.M) == acts
+    assert re.findall(r"^ +✗ .* in beam \d, ([\w-]+): ", text, re.M) == acts
+
+
+def test_compact_folds_the_steps_in_which_nothing_was_decided(drawn, scripted):
+    table = {"": {"▁a": 1.0}, "▁a": {"▁b": 0.9, "▁x": 0.1}, "▁a▁b": {"▁c": 1.0}}
+    events = scripted(lambda text: table.get(text, {"▁d": 0.5, "▁e": 0.0041}), beam=1, steps=3)
+    assert "2-3 no contest: b c" in squeezed(drawn(events))
+    events = scripted(lambda _: {"▁d": 0.0052, "▁e": 0.0041}, beam=1, steps=2)
+    assert "2 1 -5.26 1.0 d 1 ▁d 0.52% · ▁e 0.41%" in squeezed(drawn(events))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_piece_that_decay_knocked_out_is_named(drawn, scripted, style):
+    table = {"": {"▁a": 0.6, "▁b": 0.3}, "▁a": {"▁a": 0.3, "▁c": 0.25}, "▁b": {"▁d": 0.45, "▁e": 0.1}}
+    text = drawn(scripted(table.__getitem__, steps=2, decay=True), style)
+    assert re.findall("decay knocked out (.*),", text) == ["▁a 30% in beam 1"]
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -32,7 +32,7 @@ _CLOSE_CALL = 0.25  # a piece that was passed over with this share of the taken 
 _SCORE, _BITS, _PERCENT = 6, 4, 6
 _PIECES_FOR_ONE = 3  # shown of a beam that takes one piece a step
 _GAP = "  "
-_LEAST_TAIL, _MOST_TAIL = 14, 72
+_LEAST_TAIL, _MOST_TAIL = 11, 72
 
 
 class Compact:

@@ -14,7 +14,6 @@ from beamcli.summary.passages import Passage
 from beamcli.text.folding import fold, has_phrase, is_in_word, phrase_pattern
 
 _NOT_A_CHARACTER = "\ufffd"
-_MOST_BYTES_A_CHARACTER = 4
 _SPACES = re.compile(r"\s+")
 
 
@@ -95,7 +94,7 @@ class _Tail(NamedTuple):
     """The end of what a beam has written. Its first character is only there to show where words start."""
 
     text: str = "."
-    unfinished: Tokens = ()  # some of the bytes of a character
+    unfinished: Tokens = ()  # tokens after `text` that end in some of the bytes of a character
 
 
 class _Reader:
@@ -109,15 +108,15 @@ class _Reader:
         self._reach = 2 * max(len(fold(phrase)) for phrase in phrases) + 2
 
     def after(self, tail: _Tail, token: int) -> _Tail:
-        written, unfinished = self._tokenizer.surface(token), (*tail.unfinished, token)
-        if _NOT_A_CHARACTER in written:
-            written = self._tokenizer.decode(unfinished)
-            if written.endswith(_NOT_A_CHARACTER) and len(unfinished) < _MOST_BYTES_A_CHARACTER:
+        written = self._tokenizer.surface(token)
+        if tail.unfinished or _NOT_A_CHARACTER in written:
+            written = self._tokenizer.decode(unfinished := (*tail.unfinished, token))
+            if written.endswith(_NOT_A_CHARACTER):
                 return _Tail(tail.text, unfinished)
         return _Tail(_SPACES.sub(" ", tail.text[-self._reach :] + written))
 
     def found_in(self, tail: _Tail) -> list[int]:
-        text = fold(tail.text)
+        text = fold(tail.text + self._tokenizer.decode(tail.unfinished) if tail.unfinished else tail.text)
         return [number for number, pattern in enumerate(self._patterns) if pattern.search(text, 1)]
 
 
@@ -189,7 +188,8 @@ class Require:
         return [[token] for token in self.seek(debt)] if is_due else None
 
     def strike(self, debt: _Debt, token: int) -> str | None:
-        if debt.is_fresh and is_in_word(self._tokenizer.surface(token)[:1]):
+        first = self._tokenizer.surface(token)[:1]
+        if debt.is_fresh and first and (is_in_word(first) or first == _NOT_A_CHARACTER):
             return "would run on from a required word"
         if not debt.written:
             return None
