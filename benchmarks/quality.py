@@ -16,6 +16,7 @@ import click
 import numpy as np
 from quality_faults import FAULTS
 from quality_peers import BATCH, PEERS, sentences
+from quality_truth import truth_table
 
 FIELDS = ("text", "reference")
 METRICS = ("rouge1", "rouge2", "rougeLsum")
@@ -31,7 +32,7 @@ System = Callable[[Sequence[str], int | None], list[str]]
 def _summarizer():
     import beamcli
 
-    return beamcli.Summarizer()
+    return beamcli.Summarizer(_model)
 
 
 def _beamcli(**flags: bool) -> System:
@@ -43,7 +44,27 @@ def _beamcli(**flags: bool) -> System:
     return summarize
 
 
-SYSTEMS: dict[str, System] = {"beamcli": _beamcli(), "raw": _beamcli(raw=True), **PEERS}
+def _scorer_alone(texts: Sequence[str], words: int | None) -> list[str]:
+    """The draft that the model's search is given, uncut."""
+    from beamcli.summary.quoting.printing import cite
+
+    def draft(text: str) -> str:
+        plan = _summarizer().plan(text, words=words)
+        sentences = [sentence for passage in plan.passages for sentence in passage.draft]
+        quotes = [plan.survey.quoter(sentence.outline).fullest(sentence) for sentence in sentences]
+        return " ".join(citation.sentence for citation in cite(quotes, plan.survey))
+
+    return list(map(draft, texts))
+
+
+SYSTEMS: dict[str, System] = {
+    "beamcli": _beamcli(),
+    "scorer": _scorer_alone,
+    "paraphrase": _beamcli(paraphrase=True),
+    "raw": _beamcli(raw=True),
+    **PEERS,
+}
+_model = "google-t5/t5-small"
 
 
 def read_records(path: Path) -> list[dict[str, str]]:
@@ -152,19 +173,32 @@ def markdown(rows: list[list[str]]) -> str:
     "names",
     type=click.Choice(list(SYSTEMS)),
     multiple=True,
-    help="Repeatable; the first is compared with the rest.  [default: all but raw]",
+    help="Repeatable; the first is compared with the rest.  [default: beamcli and its peers]",
 )
 @click.option("--limit", type=click.IntRange(1), help="Only the first N documents.")
 @click.option(
     "--cache",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Keep summaries here. Delete beamcli-* after changing beamcli.",
+    help="Keep summaries here. Use a new one after changing beamcli.",
 )
 @click.option(
     "--show-faults", "shown", type=click.Choice(list(SYSTEMS)), help="List one system's faults on stderr."
 )
-def main(path, half, words, names, limit, folder, shown):
+@click.option("--truth", is_flag=True, help="Count sentences by shape, and ask an NLI model about each.")
+@click.option("--model", default=_model, show_default=True, help="beamcli's model. The peers keep t5-small.")
+@click.option(
+    "--weights",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Another fit of the scorer, from scripts/fit_scorer.py.",
+)
+def main(path, half, words, names, limit, folder, shown, truth, model, weights):
+    global _model
+    _model = model
+    if weights:
+        from beamcli.summary.salience import weights as fitted
+
+        fitted.FILE = weights
     records = read_records(path)[HALVES[half]][:limit]
     if not records:
         raise click.ClickException(f"{path} has no documents to score")
@@ -173,6 +207,8 @@ def main(path, half, words, names, limit, folder, shown):
     click.echo(f"{path.name}: {len(records)} documents ({half})\n")
     click.echo(markdown(score_table(summaries, references, words)) + "\n")
     click.echo(markdown(fault_table(summaries, texts, shown)))
+    if truth:
+        click.echo("\n" + markdown(truth_table(summaries, texts)))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import numpy as np
 
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.salience.features import voice_of
 from beamcli.summary.salience.scorer import Ranking
 from beamcli.summary.salience.structure import DECISION, sums_up
 from beamcli.text.phrases import Phrases
@@ -13,8 +14,10 @@ from beamcli.text.phrases import Phrases
 # How many sentences may be passed over in looking for the lead, and how many real ones.
 _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
-# As a share of the best sentences' score.
-_GOOD_LEAD = 0.58
+# As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
+# "you" warm up first.
+_GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.42, 0.8
+_PERSONAL = 0.03  # the share of such words
 _DECISION_WORTH = 3
 _MINUTES = Phrases(r"^minutes (?<=[:-]_)minutes meeting_(?:notes|minutes) present(?=:) attendees")
 _LONGEST_MINUTES = 1000
@@ -27,7 +30,8 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
         own.index for own in sentences[: min(_OPENING, len(sentences) // 2)] if own.level and sums_up(own)
     )
     start = next(abstracts, 0)
-    good = _GOOD_LEAD * float(np.mean(np.sort(ranking.scores)[-3:]))
+    share = _GOOD_PERSONAL_LEAD if voice_of(ranking.counts).mean() > _PERSONAL else _GOOD_LEAD
+    good = share * float(np.mean(np.sort(ranking.scores)[-3:]))
     real = _real(sentences[start : start + _OPENING], ranking, quoter)
     for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):
         is_good = ranking.scores[sentence.index] >= good or start > 0

@@ -48,6 +48,7 @@ class Passage:
     settings: Settings
     sentences: Sequence[Sentence] = ()
     quoting: SourceGuard | None = None
+    draft: Sequence[Sentence] = ()  # what the scorer alone would choose
 
 
 def quoting(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:
@@ -76,7 +77,7 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
     source = _input(sentences, options, model)
     settings = search_settings(options, model, source, [guard], options.max_length or guard.most_tokens())
-    return Passage(_spans(sentences), source, settings, sentences, guard)
+    return Passage(_spans(sentences), source, settings, sentences, guard, portion.draft)
 
 
 def paraphrasing(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:

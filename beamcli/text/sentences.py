@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from heapq import merge
 
 from beamcli.results import Span
-from beamcli.text.english import ABBREVIATIONS, FUNCTION_WORDS, LEADING_WORDS, TITLES, word_set
+from beamcli.text.english import (
+    ABBREVIATIONS,
+    FUNCTION_WORDS,
+    LEADING_WORDS,
+    PREPOSITIONS,
+    TITLES,
+    is_verb,
+    word_set,
+)
 
 STOPS = ".!?…。！？"
 CLOSERS = "\"'’”»)]"
@@ -18,11 +26,13 @@ _BREAK = re.compile(
 # A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
 _LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]*)(?:['’][a-z]+)?(,?) [\w$])""")
 # A caption or a headline that lost its line break: "...in the garden The first lady said".
-_RUN_ON = re.compile(
-    r" (?=[A-Z])(?=(?:The|He|She|It|They|We|This|These|There|His|Her|Their|But|And|An|In|On|At|As|After|When"
-    r"|While|Despite|According|Although|If|(?:However|Meanwhile),) [a-z\d]"
-    r"|A (?!and|or)(?:[a-z-]+ ){1,3}(?:has|was|is|who) )"
+_RUN_ON = re.compile(r" (?<=[\w)'’\"”] )(?=([A-Z][a-z]*)(,?) ([\w$£]+))")
+_OPENERS = word_set(
+    "the he she it they we this these there his her their but and an in on at as after when while despite"
+    " according although if however meanwhile"
 )
+# With fewer line breaks than one in so many characters, a text has lost them.
+_LONGEST_PARAGRAPH = 1000
 _STOP_AT_END = re.compile(rf"[{STOPS}] ?[{re.escape(CLOSERS)}“]*(?:\[[\w ,–-]{{1,20}}\])*$")
 _NEXT_WORD = re.compile(r"[^\w\n]{0,6}(\w{0,20})")
 _LAST_WORD = re.compile(r"[\w.'’]*$")
@@ -30,15 +40,20 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}(?:\.\d{1,3})*")
 _VISIBLE = re.compile(r"\S")
 _BEFORE_ORDINALS = word_set("im vom zum zur dem den der die das des seit bis ab am")  # German: "am 3. Mai"
-_LETTERED = word_set("type group class plan option grade series vitamin part model phase node matrix set")
+# These are known by a letter: "type A".
+_LETTERED = word_set(
+    "serie series exhibit schedule appendix annex section nurse patient witness type group class plan option"
+    " grade vitamin part model phase node matrix set"
+)
 _LONGEST_ABBREVIATION = 12
+_NEAR = 5000
 
 
 def split_sentences(text: str) -> list[Span]:
     """Every sentence of a document, without the space around it. The end of a line ends a sentence."""
     spans: list[Span] = []
     start = 0
-    for found in merge(_BREAK.finditer(text), _lost_spaces(text), _RUN_ON.finditer(text), key=re.Match.start):
+    for found in merge(_BREAK.finditer(text), _lost_spaces(text), _run_ons(text), key=re.Match.start):
         if _is_break(text, start, found):
             spans += _stretches(text, start, found.end())
             start = found.end()
@@ -65,14 +80,40 @@ def _lost_spaces(text: str) -> list[re.Match[str]]:
     return found if any(own[2] or own[1].lower() in FUNCTION_WORDS for own in found) else []
 
 
+def has_lost_line_breaks(text: str) -> bool:
+    return len(text) > _LONGEST_PARAGRAPH * (text.count("\n") + 1)
+
+
+def _run_ons(text: str) -> Iterator[re.Match[str]]:
+    """Where the line breaks are lost, so is the need for caution: a capital on an ordinary word will do."""
+    is_flat = has_lost_line_breaks(text)
+    for found in _RUN_ON.finditer(text):
+        word, comma, following = found.groups()
+        if word.lower() in _OPENERS:
+            opens = bool(comma) or not following[0].isupper()
+        else:
+            opens = is_flat and not comma and _opens_sentence(text, found)
+        if opens:
+            end = found.start() - (not text[found.start() - 1].isalnum())
+            if last_word(text, end) not in LEADING_WORDS:
+                yield found
+
+
+def _opens_sentence(text: str, found: re.Match[str]) -> bool:
+    word, _, following = found.groups()
+    before = last_word(text, found.start())
+    if word == "A":
+        return before not in _LETTERED and following not in FUNCTION_WORDS
+    if word == "I" or before in FUNCTION_WORDS or not (following in PREPOSITIONS or is_verb(following)):
+        return False
+    near = text[max(0, found.start() - _NEAR) : found.end() + _NEAR]
+    is_ordinary = f" {word.lower()} " in near and len(re.findall(rf"[a-z,] {word}\b", near)) < 2
+    return is_ordinary and text.endswith(before, 0, found.start())
+
+
 def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
-    if found[0] == "\n":
+    if found[0] in "\n ":
         return True
-    if found[0] == " ":
-        end = found.start() - text.endswith(("'", '"', "’", "”"), start, found.start())
-        word = last_word(text, end)
-        is_label = text.startswith(" A ", end) and (word in _LETTERED or not text.endswith(word, start, end))
-        return word.isalnum() and word not in LEADING_WORDS and not is_label
     next_word = _NEXT_WORD.match(text, found.end())
     following = next_word[1] if next_word else ""
     goes_on = following[:1].islower()

@@ -19,7 +19,6 @@ def split(text):
         ["it was late.", "we left."],
         ["A view of the garden", "The owner said it was sold."],
         ["The ridge above the town of Varn", "The climb takes a day."],
-        ["Snow lies on the peak", "A young climber has set out."],
         ["The type A valve was shut.", "Open example.com or config.Reader for more."],
     ],
 )
@@ -59,3 +58,16 @@ def test_text_without_stops_is_taken_in_stretches_and_none_is_lost(text):
 def test_quotations_are_told_from_apostrophes(text, quoted, is_left_open, closes_earlier):
     spans, *rest = find_quotations(text)
     assert ([text[start:end] for start, end in spans], *rest) == (quoted, is_left_open, closes_earlier)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Snow lies on the peak", "A respected climber set out."],
+        ["Wanted: the man fled the town", "Police in Varn have asked the public to call the police at once."],
+        ["The hut (picture from last year)", "The path is shut."],
+    ],
+)
+def test_a_caption_is_split_off_in_a_text_that_has_lost_its_line_breaks(sentences):
+    rest = ["The weather turned cold in the night."] * 40
+    assert split(" ".join(sentences + rest)) == sentences + rest

@@ -6,7 +6,7 @@ from functools import cache
 from beamcli.summary.outline import Sentence
 from beamcli.text.english import FUNCTION_WORDS, LEADING_WORDS, REPORTING_VERBS, SUBORDINATORS, is_verb
 from beamcli.text.quotations import Quotations, find_quotations
-from beamcli.text.sentences import LONGEST_SENTENCE, has_stop
+from beamcli.text.sentences import LONGEST_SENTENCE, has_lost_line_breaks, has_stop
 from beamcli.text.words import PLAIN_WORD, term_of
 
 FRAGMENT, NOT_PROSE, SPEECH, CAPTION, RUN_ON = "fragment", "not prose", "speech", "caption", "run-on"
@@ -33,7 +33,8 @@ _JOINS_CLAUSES = (
 
 
 class Flaws:
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._is_flat = has_lost_line_breaks(text)
         self.of = cache(self._find)
         self._quotations = cache(lambda sentence: find_quotations(sentence.text))
 
@@ -54,10 +55,10 @@ class Flaws:
             return NOT_PROSE
         if self._is_speech(sentence):
             return SPEECH
-        is_inside_paragraph = sentence.index > sentence.paragraph
+        is_inside_paragraph = self._is_flat and sentence.index > sentence.paragraph
         if _CAPTION.search(text) or (is_inside_paragraph and _KICKER.match(text) and not _reports(text)):
             return CAPTION
-        return RUN_ON if is_inside_paragraph and _runs_on(text) else None
+        return RUN_ON if self._is_flat and _runs_on(text) else None
 
     def _is_speech(self, sentence: Sentence) -> bool:
         """Part of a longer quotation, or all of one that names no speaker."""

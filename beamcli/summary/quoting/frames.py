@@ -57,10 +57,10 @@ class Frames:
                 yield following, "what qualifies it"
         for verdict in claim.after(_REACH):
             judges = self._reverses(verdict) or (is_open and self._approves(verdict))
-            if judges and not verdict.level and self._flaws.can_support(verdict):
-                if self._bears_on(verdict, claim, is_open=is_open, is_settled=is_settled):
-                    yield verdict, "what became of it"
-                    return
+            is_usable = judges and not verdict.level and self._flaws.can_support(verdict)
+            if is_usable and self._bears_on(verdict, claim, is_open=is_open, is_settled=is_settled):
+                yield verdict, "what became of it"
+                return
 
     def _bears_on(self, verdict: Sentence, claim: Sentence, *, is_open: bool, is_settled: bool) -> bool:
         text, distance = verdict.text, verdict.index - claim.index
@@ -70,9 +70,9 @@ class Frames:
                 distance <= _NEAR and shared >= max(2, len(verdict.terms) / 2)
             )
         # What is undone in so many words, with no name to say which thing, may be anything before it.
-        if cues.UNDOING.search(text) and distance <= _SWEEP and not _OWN_CLAIM.search(text):
-            if shared >= 2 or points_back or not self._has_name(verdict):
-                return True
+        undoes = distance <= _SWEEP and cues.UNDOING.search(text) and not _OWN_CLAIM.search(text)
+        if undoes and (shared >= 2 or points_back or not self._has_name(verdict)):
+            return True
         if is_open:
             is_near = shared > 0 or points_back or (self._reverses(verdict) and not _OWN_CLAIM.search(text))
             return (is_near and distance <= _NEAR) or shared >= max(2, len(verdict.terms) / 4)
@@ -139,10 +139,8 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
         text = heading.text
         if heading.index == 0 and not cues.frames_as_heading(text):
             continue
-        if (
-            heading.length > _LONGEST_HEADING
-            or (text.rstrip(".") == heading.outline.document.title
-            and not cues.frames_as_heading(text))
+        if heading.length > _LONGEST_HEADING or (
+            text.rstrip(".") == heading.outline.document.title and not cues.frames_as_heading(text)
         ):
             continue
         terms = {term for term in heading.terms if not term.isdigit()} or heading.terms

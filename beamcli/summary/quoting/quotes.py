@@ -50,7 +50,7 @@ class Quoter:
         """Among other documents, a sentence that does not name its subject needs the `anchor`, which does."""
         self._outline = outline
         self._anchor = anchor
-        self.flaws = Flaws()
+        self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
         self._references = References(self.names, self.flaws)
         self._frames = Frames(self.names, self.flaws, is_clutter)

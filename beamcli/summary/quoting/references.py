@@ -38,22 +38,23 @@ _TIMES = DATE_WORDS | word_set(
     " quarter"
     " century time past future world moment paper work report article document agreement section guide"
 )
-_PERSONAL = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b")
+_HE, _SHE = re.compile(r"\b[Hh](?:e|is|im)\b"), re.compile(r"\b(?:[Hh]er|[Ss]he)\b")
+_PERSONAL = re.compile(f"{_HE.pattern}|{_SHE.pattern}")
 # Where a clause's subject stands: first, after an opening phrase, or after "said".
 _SUBJECT = re.compile(rf"^\W*|^(?:[^,]{{0,60}}, )|\b(?:{'|'.join(sorted(REPORTING_VERBS))})(?: that)? ")
 # Where a subject would stand, these lean on the sentence before: in English, then French and German.
 _LEANING = re.compile(
     r"""(?: it(?!(?:['’]s|\ is|\ was|\ has\ been|\ can\ be|\ will\ be)\ (?:\w+\ ){1,4}(?:that|to)\b)
-    | its | they | their | this | these | those(?!\ who) | such | both | neither | another | others?
+    | its | they | their | this | these | those(?!\ who) | such(?!\ as) | both | neither | another | others?
     | (?<![\w,]\ )that | that(?=\ (?:is|was|would|will|means)\b) | each(?!\ \w+\ of)
     | (?:one|all|none|some|many|most)\ of\ (?:them|this|these|it|that)
     | (?:all\ )?(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\ (?:of\ them|were|have|had)
     | there(?!\ (?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)
     | then | here | thus | hence | therefore | instead | otherwise | later | afterwards? | consequently
-    | accordingly | similarly | likewise | conversely | specifically | as\ a\ result | for\ (?:example|instance)
-    | (?:in|by)\ (?:contrast|comparison|other\ words|particular|turn|return|response) | (?:until|since|by)\ then
-    | on\ the\ (?:other\ hand|contrary) | at\ (?:the\ (?:same\ )?time|any\ other) | not\ only | so | or | because
-    | which | (?:second(?:ly)?|third(?:ly)?|next)(?=,)
+    | accordingly | similarly | likewise | conversely | specifically | as\ a\ result | not\ only | so | or
+    | (?:in|by)\ (?:contrast|comparison|other\ words|particular|turn|return|response) | because | which
+    | on\ the\ (?:other\ hand|contrary) | at\ (?:the\ (?:same\ )?time|any\ other) | (?:until|since|by)\ then
+    | for\ (?:example|instance) | (?:second(?:ly)?|third(?:ly)?|next)(?=,) | back\ then
     | ils? | elles? | ces? | cet | cette | cela | ceux | celle | celui | ses | leurs? | mais | donc | ainsi
     | er | sie | dies(?:e[mnrs]?)? | da(?:bei|her|mit|durch|zu|für|nach|von) | deshalb | doch | aber | seine?
     | ihre? )\b""",
@@ -128,8 +129,8 @@ class References:
 
     def _pronouns(self, sentence: Sentence, text: str, subjects: set[int]) -> Iterator[Need | None]:
         if found := _PERSONAL.search(text):
-            # "Smith met him" speaks of two people.
-            wanted = 2 if found[0] == "him" else 1
+            # "Smith met him" speaks of two people, and so does "she said he left".
+            wanted = 2 if found[0] == "him" or (_HE.search(text) and _SHE.search(text)) else 1
             if len(self._people(sentence, found.start())) < wanted:
                 yield self._person(sentence, f'"{found[0]}"')
         for at in sorted(subjects):

@@ -22,15 +22,16 @@ _CONCLUDING = Phrases(r"conclu\w+ decisions? resolutions? outcomes? recommendati
 _HOUSEKEEPING = Phrases(
     r"""^(?:related|prior|previous)_work ^references ^bibliography ^works_cited ^acknowledg\w+ ^appendix
     ^(?:table_of_)?contents ^index(?=\W*$) ^address(?:es)? ^contacts? ^for_further_information ^see_also
-    ^about_(?:the_author|us) ^authors?(?=\W*$) ^further_reading ^external_links ^(?:foot|end)?notes(?=\W*$)
-    ^notes_(?:to|for)_editors ^attend\w+ ^present(?=\W*$) ^apologies ^welcome ^copyright ^licen[cs]e(?=\W*$)
-    ^disclaimer ^forward.looking ^safe_harbou?r ^cross.references? ^literatur ^weblinks ^voir_aussi
-    ^références of_the_drawings previous_minutes"""
+    ^about_(?:the_author|us) ^authors?(?=\W*$) ^further_reading ^external_links
+    ^(?:foot|end)?notes(?=\W*$) ^notes_(?:to|for)_editors ^attend\w+ ^present(?=\W*$) ^apologies ^welcome
+    ^copyright ^licen[cs]e(?=\W*$) ^disclaimer ^forward.looking ^safe_harbou?r ^cross.references?
+    ^literatur ^weblinks ^voir_aussi ^références of_the_drawings previous_minutes"""
 )
 DECISION = Phrases(
     r"""(?:we|it_was|committee|board|council|members|team|meeting)(?:'ve|_\w+){0,2}_(?:agreed|decided|resolved)
-    decision settled final_(?:answer|plan|call) (?:let's|let_us|we'll|we_will|we're|we_are)_(?:go(?:ing)?_with)
-    go_ahead signed_off ^(?:agreed|approved|confirmed|resolved|decided|fixed) to_confirm (?:is|was)_approved"""
+    decision settled final_(?:answer|plan|call)
+    (?:let's|let_us|we'll|we_will|we're|we_are)_(?:go(?:ing)?_with) go_ahead signed_off
+    ^(?:agreed|approved|confirmed|resolved|decided|fixed) to_confirm (?:is|was)_approved"""
 )
 _SUMMING_UP_WORTH, _CONCLUDING_WORTH, _HOUSEKEEPING_WORTH = 1.6, 1.2, 0.2
 _DECISION_WORTH = 1.4
