@@ -14,7 +14,7 @@ from io import StringIO
 from pathlib import Path
 from statistics import median
 
-from speed import BEAMCLI, print_row, run_process
+from speed_turns import BEAMCLI, print_row, run_process
 
 REPEATS = 3
 EXPECTED = "The police said nothing."

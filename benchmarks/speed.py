@@ -1,96 +1,34 @@
-"""Times beamcli, CTranslate2 and transformers, taking turns, on the same inputs with `--raw`'s settings.
+"""Times beamcli against CTranslate2, taking turns on the same inputs.
 
-    python benchmarks/speed.py --news NEWS.jsonl --article wiki-fox.txt [--only loaded process corpus]
+    python benchmarks/speed.py --news NEWS.jsonl --long LONG.jsonl --modes default paraphrase
+    python benchmarks/speed.py --news NEWS.jsonl --article wiki-fox.txt --modes raw
 
-NEWS.jsonl holds a `text` a line. It prints Markdown tables. Peak memory comes from wait4, so it needs a Unix.
+`raw` is the comparison on equal work, with transformers too. The other modes are the time to a summary,
+against CTranslate2 with the checkpoint's own settings, and each side's ROUGE is given. The JSON Lines files
+hold a `text` and a `reference` a line. It prints Markdown tables.
 """
 
 import argparse
 import json
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-RUNNERS = [sys.executable, str(Path(__file__).with_name("speed_runners.py"))]
-BEAMCLI = str(Path(sys.executable).with_name("beamcli"))
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-# Settings that would slow one side or spoil the comparison. The trace is drawn as for a real terminal.
-UNSET = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE", "NO_COLOR")
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in UNSET}
-ENVIRONMENT |= {
-    "FORCE_COLOR": "1",
-    "TERM": "xterm-256color",
-    "COLUMNS": "120",
-    "HF_HUB_DISABLE_TELEMETRY": "1",
-}
-QUIET = {"stderr": subprocess.DEVNULL, "env": ENVIRONMENT, "encoding": "utf-8"}
-SETTLE = 0.05  # seconds for the last runner's idle threads to stop spinning
-
-
-class Run(NamedTuple):
-    seconds: float
-    tokens: list
-    mebibytes: float = 0
-
-
-def run_process(command):
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, **QUIET) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    seconds = time.perf_counter() - start
-    if process.returncode:
-        sys.exit(f"failed: {command}")
-    answer = json.loads(output) if output.startswith("{") else {}
-    tokens = answer.get("tokens") or [answer.get("token_ids")]
-    return Run(seconds, tokens, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-
-
-def script(setup):
-    return lambda **job: run_process([*RUNNERS, json.dumps(setup), json.dumps(job)])
-
-
-def command_line(model, *flags):
-    words = [BEAMCLI, "summarize", "--raw", "--json", "--model", model, *flags]
-    return lambda files, beam: run_process([*words, "--beam", str(beam), *files])
-
-
-@contextmanager
-def loaded(setup):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([*RUNNERS, json.dumps(setup)], **pipes, **QUIET) as process:
-
-        def run(**job):
-            print(json.dumps(job), file=process.stdin, flush=True)
-            return Run(**json.loads(process.stdout.readline()))
-
-        yield run
-
-
-def take_turns(runners, jobs):
-    """Each runner's run of each job. The order rotates, so that nobody always follows the same rival."""
-    runs, names = {name: [] for name in runners}, list(runners)
-    for turn, job in enumerate(jobs):
-        for name in names[turn % len(names) :] + names[: turn % len(names)]:
-            time.sleep(SETTLE)
-            runs[name].append(runners[name](**job))
-    return runs
-
-
-def ratio(runs, name, ours="beamcli"):
-    return median(theirs.seconds / own.seconds for theirs, own in zip(runs[name], runs[ours], strict=True))
-
-
-def print_row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+from speed_summaries import compare_summaries
+from speed_turns import (
+    batch_command,
+    best_alone,
+    best_on_corpus,
+    command_line,
+    convert,
+    loaded,
+    print_row,
+    ratio,
+    script,
+    take_turns,
+    write_files,
+)
 
 
 def print_table(title, runners, cells, slow_cells):
@@ -109,12 +47,12 @@ def print_table(title, runners, cells, slow_cells):
         }
         runs = take_turns(present, [{"files": [file], "beam": beam} for file in files])
         seconds = {name: f"{median(run.seconds for run in runs[name]):.2f} s" for name in runs}
-        same = sum(a.tokens == b.tokens for a, b in zip(runs["beamcli"], runs["CT2 float32"], strict=True))
+        same = sum(a.outputs == b.outputs for a, b in zip(runs["beamcli"], runs["CT2 float32"], strict=True))
         print_row(
             label,
             beam,
             " / ".join(
-                f"{median(len(run.tokens[0]) for run in runs[name]):.0f}"
+                f"{median(len(run.outputs[0]) for run in runs[name]):.0f}"
                 for name in ("beamcli", "CT2 float32")
             ),
             seconds["beamcli"],
@@ -129,34 +67,9 @@ def print_table(title, runners, cells, slow_cells):
         print(f"\nPeak memory on the article at beam 4: {listed}.")
 
 
-def fastest(setups, **job):
-    def seconds(setup):
-        with loaded(setup) as run:
-            return min(run(**job).seconds for _ in range(2))
-
-    best = min(setups, key=seconds)
-    print(
-        "\nCTranslate2's best setting:", {name: best[name] for name in best if name not in ("kind", "folder")}
-    )
-    return best
-
-
 def compare_corpus(model, converted, files, scratch, repeats):
-    records = scratch / "corpus.jsonl"
-    lines = [json.dumps({"id": file, "text": Path(file).read_text("utf-8")}) for file in files]
-    records.write_text("\n".join(lines), "utf-8")
-
-    def batch(files, beam):
-        output = Path(tempfile.mkdtemp(dir=scratch), "out.jsonl")
-        flags = ["--raw", "--beam", str(beam), "--model", model, "--output", str(output)]
-        return run_process([BEAMCLI, "batch", str(records), *flags])
-
-    runners = {"beamcli": batch}
-    for name, setup in converted.items():
-        splits = [(CORES, 1, 1), (CORES, 1, 2), (CORES, 1, 4), (1, CORES, 4)]
-        keys = ("inter_threads", "intra_threads", "max_batch_size")
-        setups = [setup | dict(zip(keys, split, strict=True)) for split in splits]
-        runners[name] = script(fastest(setups, files=files[: 4 * CORES], beam=4))
+    runners = {"beamcli": batch_command(model, scratch, "--raw")}
+    runners |= {name: script(best_on_corpus(setup, files)) for name, setup in converted.items()}
     runs = take_turns(runners, [{"files": files, "beam": 4}] * repeats)
     print(f"\n### {len(files)} articles at beam 4, as whole processes\n")
     print_row("", "Documents a second", "beamcli's ratio", "Peak memory")
@@ -166,24 +79,8 @@ def compare_corpus(model, converted, files, scratch, repeats):
         print_row(name, f"{rate:.2f}", f"**{ratio(runs, name):.2f}x**", f"{peak:.0f} MiB")
 
 
-def convert(model, scratch):
-    """CTranslate2's setups, each with a folder saved in its own type so that loading converts nothing."""
-    setups = {}
-    for kind in ("float32", "int8"):
-        folder = str(scratch / kind)
-        converter = shutil.which("ct2-transformers-converter", path=Path(sys.executable).parent)
-        flags = ["--output_dir", folder, "--quantization", kind, "--copy_files", "spiece.model"]
-        subprocess.run([converter, "--model", model, *flags], check=True, **QUIET)
-        setups[f"CT2 {kind}"] = {"kind": "ctranslate2", "folder": folder, "compute_type": kind}
-    return setups
-
-
 def write_inputs(news, pieces, count, scratch):
     """Files of about 100, 500 and 1,000 tokens: whole articles where there are such, or else openings."""
-
-    def write(name, text):
-        (scratch / name).write_text(text, "utf-8")
-        return str(scratch / name)
 
     lengths = {text: len(pieces.encode(text)) for text in news}
     inputs = {}
@@ -193,27 +90,27 @@ def write_inputs(news, pieces, count, scratch):
             text if lengths[text] < 1.1 * size else pieces.decode(pieces.encode(text)[:size])
             for text in texts
         ]
-        inputs[f"{size:,} tokens"] = [write(f"{size}-{index}.txt", text) for index, text in enumerate(texts)]
-    return inputs, [write(f"corpus-{index}.txt", text) for index, text in enumerate(news[:100])]
+        inputs[f"{size:,} tokens"] = write_files(texts, size, scratch)
+    return inputs
 
 
-def measure(arguments, scratch):
+def compare_raw(arguments, converted, scratch):
     import sentencepiece
 
     model, article = arguments.model, str(arguments.article)
-    converted = convert(model, scratch)
     pieces = sentencepiece.SentencePieceProcessor(str(scratch / "int8" / "spiece.model"))
     news = [json.loads(line)["text"] for line in arguments.news.read_bytes().splitlines()]
-    inputs, corpus = write_inputs(news, pieces, arguments.repeats, scratch)
+    inputs = write_inputs(news, pieces, arguments.repeats, scratch)
+    corpus = write_files(news[: arguments.corpus_size], "corpus", scratch)
     inputs["article"] = [article] * arguments.repeats
     cells = {(label, beam): files for beam in arguments.beams for label, files in inputs.items()}
     slow_cells = [cell for cell in cells if arguments.all_transformers or cell == ("article", 4)]
     warm_up = {"files": [article], "beam": 4}
-    command_line(model, "--trace")(**warm_up)  # prepares the model, and compiles the bytecode
+    command_line(model, "--raw", "--trace")(**warm_up)  # prepares the model, and compiles the bytecode
 
     setups = {"beamcli": {"kind": "beamcli", "model": model}}
     for name, setup in converted.items():
-        setups[name] = fastest([setup | {"intra_threads": threads} for threads in {1, CORES}], **warm_up)
+        setups[name] = best_alone(setup, article)
     setups["transformers"] = {"kind": "transformers", "model": model}
     if "loaded" in arguments.only:
         with ExitStack() as stack:
@@ -223,7 +120,10 @@ def measure(arguments, scratch):
             print_table("Model loaded, through the library", runners, cells, slow_cells)
     if "process" in arguments.only:
         runners = {name: script(setup) for name, setup in setups.items()}
-        runners |= {"beamcli": command_line(model), "traced": command_line(model, "--trace")}
+        runners |= {
+            "beamcli": command_line(model, "--raw"),
+            "traced": command_line(model, "--raw", "--trace"),
+        }
         print_table("Whole process, through the command line", runners, cells, slow_cells)
     if "corpus" in arguments.only:
         compare_corpus(model, converted, corpus, scratch, arguments.corpus_repeats)
@@ -235,7 +135,10 @@ def main():
     )
     parts = ["loaded", "process", "corpus"]
     parser.add_argument("--news", type=Path, required=True)
-    parser.add_argument("--article", type=Path, required=True)
+    parser.add_argument("--long", type=Path, help="long documents, for the modes other than raw")
+    parser.add_argument("--article", type=Path, help="one more text, which raw needs")
+    parser.add_argument("--modes", nargs="+", choices=["default", "paraphrase", "raw"], default=["default"])
+    parser.add_argument("--corpus-size", type=int, default=100)
     parser.add_argument("--model", default="google-t5/t5-small")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--beams", nargs="+", type=int, default=[1, 4, 16])
@@ -243,8 +146,14 @@ def main():
     parser.add_argument("--corpus-repeats", type=int, default=1)
     parser.add_argument("--all-transformers", action="store_true", help="run it in every cell, not just one")
     arguments = parser.parse_args()
+    if "raw" in arguments.modes and not arguments.article:
+        parser.error("--modes raw needs --article")
     with tempfile.TemporaryDirectory() as scratch:
-        measure(arguments, Path(scratch))
+        converted = convert(arguments.model, Path(scratch))
+        if modes := [mode for mode in arguments.modes if mode != "raw"]:
+            compare_summaries(arguments, modes, converted, Path(scratch))
+        if "raw" in arguments.modes:
+            compare_raw(arguments, converted, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -14,48 +14,79 @@ PROMPT = "summarize the following document:\n"
 STEPS = 64
 
 
-def load_beamcli(model, engine="auto"):
+def load_beamcli(model, engine="auto", mode="raw"):
     import beamcli
 
     summarizer = beamcli.Summarizer(model, engine)
+    flags = {} if mode == "default" else {mode: True}
+
+    def answer(result):
+        return result.token_ids if mode == "raw" else result.summary
 
     def summarize(texts, beam, trace=None):
+        options = beamcli.Options(beam=beam, **flags)
         if len(texts) > 1:
-            return [result.token_ids for result in summarizer.summarize_many(texts, beam=beam, raw=True)]
+            return list(map(answer, summarizer.summarize_many(texts, options)))
         if trace is None:
-            return [summarizer.summarize(texts[0], beam=beam, raw=True).token_ids]
+            return [answer(summarizer.summarize(texts[0], options))]
         from beamcli.render.trace import open_trace
 
         with open_trace(trace, None) as show:
-            for event in summarizer.events(texts[0], beam=beam, raw=True):
+            for event in summarizer.events(texts[0], options):
                 show(event)
-        return [event.summary.token_ids]
+        return [answer(event.summary)]
 
     return summarize
 
 
-def load_ctranslate2(folder, compute_type, intra_threads, inter_threads=1, max_batch_size=1):
+def load_pieces(folder):
+    """How to make pieces of a text, and of pieces a text and ids, by the lightest library that can."""
+    if Path(folder, "spiece.model").exists():
+        import sentencepiece
+
+        pieces = sentencepiece.SentencePieceProcessor(str(Path(folder, "spiece.model")))
+        return lambda text: pieces.encode(text, out_type=str), pieces.decode, pieces.piece_to_id
+    import tokenizers
+
+    bpe = tokenizers.Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
+
+    def ids(pieces):
+        return list(map(bpe.token_to_id, pieces))
+
+    return lambda text: bpe.encode(text).tokens[:-1], lambda pieces: bpe.decode(ids(pieces)), ids
+
+
+def load_ctranslate2(folder, compute_type, intra_threads, inter_threads=1, max_batch_size=1, own=None):
+    """`own` holds the checkpoint's summarization settings. Without them it does `--raw`'s work."""
     # Its converters import these where they are installed, which slows both its start and its decoding.
     sys.modules.update(torch=None, transformers=None)
     import ctranslate2
-    import sentencepiece
 
-    pieces = sentencepiece.SentencePieceProcessor(str(Path(folder, "spiece.model")))
+    encode, decode, ids = load_pieces(folder)
     translator = ctranslate2.Translator(
         folder, compute_type=compute_type, intra_threads=intra_threads, inter_threads=inter_threads
     )
 
     def summarize(texts, beam):
+        if own:
+            sources = [encode(own["prefix"] + text)[: own["window"] - 1] for text in texts]
+            settings = {
+                "length_penalty": own["length_penalty"],
+                "no_repeat_ngram_size": own["no_repeat_ngram_size"],
+                "min_decoding_length": own["min_length"],
+                "max_decoding_length": own["max_length"],
+            }
+        else:
+            sources = [encode(PROMPT + text) for text in texts]
+            settings = {"length_penalty": 0, "max_decoding_length": STEPS, "return_end_token": True}
         results = translator.translate_batch(
-            [[*pieces.encode(PROMPT + text, out_type=str), "</s>"] for text in texts],
+            [[*source, "</s>"] for source in sources],
             beam_size=beam,
-            length_penalty=0,
             max_input_length=0,
-            max_decoding_length=STEPS,
             max_batch_size=max_batch_size,
-            return_end_token=True,
+            **settings,
         )
-        return [pieces.piece_to_id(result.hypotheses[0]) for result in results]
+        return [(decode if own else ids)(result.hypotheses[0]) for result in results]
 
     return summarize
 
@@ -84,8 +115,8 @@ def main(setup, *jobs):
         job = json.loads(line)
         texts = [Path(path).read_text("utf-8") for path in job.pop("files")]
         start = time.perf_counter()
-        tokens = summarize(texts, **job)
-        print(json.dumps({"seconds": time.perf_counter() - start, "tokens": tokens}), flush=True)
+        outputs = summarize(texts, **job)
+        print(json.dumps({"seconds": time.perf_counter() - start, "outputs": outputs}), flush=True)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from beamcli.documents import document_from_text
 from beamcli.summary.outline import Outline
 from beamcli.summary.salience.counts import BUCKETS, Counts
 from beamcli.summary.salience.features import describe, describe_terms
-from beamcli.summary.salience.scorer import clutter_of, coverage_of
+from beamcli.summary.salience.scorer import chance_of, coverage_of
 from beamcli.summary.salience.weights import DEPTH, FILE, Weights, predict
 from beamcli.text.words import PLAIN_WORD, term_of, terms_of
 
@@ -85,13 +85,19 @@ def shares_of(examples, size=lambda example: example.counts.size):
     return shares / shares.mean()
 
 
+def lines(name):
+    text = (EXAMPLES / name).read_text("utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def fit_point():
+    points, details = lines("points.txt"), lines("details.txt") + lines("clutter.txt")[::3]
+    labels = [1] * len(points) + [0] * len(details)
+    return packed(LogisticRegression(C=10, max_iter=500).fit(hashed(Counts(points + details)), labels))
+
+
 def fit_clutter(examples):
     """From the project's own examples, and as further content the sentences that references draw on."""
-
-    def lines(name):
-        text = (EXAMPLES / name).read_text("utf-8")
-        return [line for line in text.splitlines() if line and not line.startswith("#")]
-
     clutter, content = lines("clutter.txt"), lines("content.txt")
     drawn_on = [
         example.outline.sentences[index].text
@@ -148,7 +154,7 @@ def fit_terms(examples, clutter, rarity):
     for example in examples:
         counts, wanted = example.counts, terms_of(example.record["reference"])
         own_rarity = rarity[counts.term_buckets].astype(float)
-        rows.append(describe_terms(example.outline, counts, clutter_of(counts, clutter), own_rarity))
+        rows.append(describe_terms(example.outline, counts, chance_of(counts, clutter), own_rarity))
         # Scaled so that a long reference counts no more than a short one.
         found = np.array([term in wanted for term in counts.term_ids])
         targets.append(found * np.sqrt(25 / max(found.sum(), 10)))
@@ -168,7 +174,7 @@ def fit_salience(examples, clutter, coverages):
         for at in range(fold, len(examples), FOLDS):
             outline, counts = examples[at].outline, examples[at].counts
             rows[at] = describe(
-                outline, counts, counts.linear(wording), clutter_of(counts, clutter), coverages[at]
+                outline, counts, counts.linear(wording), chance_of(counts, clutter), coverages[at]
             )
     target = np.concatenate([example.target for example in examples])
     return fit_forest(np.vstack(rows), target, shares_of(examples), 150)
@@ -187,7 +193,7 @@ def fit(examples):
     clutter, rarity = fit_clutter(summarized), fit_rarity(examples)
     terms, coverages = fit_terms(summarized, clutter, rarity)
     salience = fit_salience(summarized, clutter, coverages)
-    return Weights(fit_wording(summarized), clutter, rarity, terms, salience)
+    return Weights(fit_wording(summarized), clutter, fit_point(), rarity, terms, salience)
 
 
 @click.command(help=__doc__)

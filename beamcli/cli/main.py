@@ -50,6 +50,8 @@ def cli() -> None:
 def main() -> NoReturn:
     # Imports make many objects and no garbage, and the collector's default pace slows the start.
     gc.set_threshold(50_000)
+    # NumPy does no large products here, and its threads would spin on the cores that the model needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

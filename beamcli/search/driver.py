@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from beamcli.search.events import Step
-from beamcli.search.lookahead import Lookahead
+from beamcli.search.lookahead import Lookahead, is_led
 from beamcli.search.loop import Search
 from beamcli.search.settings import Tokens
 from beamcli.search.tree import Tree, grow
@@ -63,7 +63,10 @@ def _next_prefixes(
 ) -> list[tuple[Tree, Tokens]]:
     live = [beam.tokens for search in searches for beam in search.live]
     needed = list(dict.fromkeys(prefix for prefix in live if prefix not in tree.logits))
-    spare = -len(needed) % tree.engine.free_rows(active) if needed else 0
+    rows = tree.engine.free_rows(active)
+    if all(map(is_led, searches)):
+        rows = max(rows, tree.engine.sure_rows)
+    spare = -len(needed) % rows if needed else 0
     guessed = lookahead.guess(searches, spare) if spare else []
     tree.keep_only_after(live)
     return [(tree, prefix) for prefix in needed + guessed]

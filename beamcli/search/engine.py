@@ -28,6 +28,8 @@ class Engine(Protocol):
     documents_at_once: int
     # A guess ahead is worth a free row only if its chance of being used is above this.
     least_chance: float
+    # How many nodes a call is best filled to where nearly all of them will be needed.
+    sure_rows: int
 
     def free_rows(self, sources: int) -> int:
         """How many nodes each of a call's sources can take, at little more than the cost of one."""

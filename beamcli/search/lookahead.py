@@ -10,6 +10,7 @@ Where a guard proposes the tokens, there is no need to draft: its proposals are 
 
 import math
 from collections import defaultdict
+from functools import cached_property
 from heapq import heapify, heappop, heappush
 from operator import itemgetter
 from typing import Any
@@ -33,14 +34,16 @@ _OTHER_SPELLING = 0.3
 _Draft = tuple[list[Choice], int]  # likely next tokens, and the number of last tokens matched
 
 
+def is_led(search: Search) -> bool:
+    """Whether a guard is naming the next tokens."""
+    return any(proposed_ways(search.settings.guards, beam.states) is not None for beam in search.live)
+
+
 class Lookahead:
     def __init__(self, tree: Tree) -> None:
         self._known = tree.logits
         self._least_chance = tree.engine.least_chance
-        self._source = tree.copyable
-        self._places: dict[int, list[int]] = defaultdict(list)
-        for place, token in enumerate(self._source[:-1]):
-            self._places[token].append(place)
+        self._tree = tree
         self._copies: dict[Tokens, _Draft] = {}
         self._echoes: dict[Tokens, list[Choice]] = {}
 
@@ -48,8 +51,7 @@ class Lookahead:
         """Up to `count` new prefixes past the live beams, likeliest first, and so parents before children."""
         chances: dict[Tokens, float] = {}
         for search in searches:
-            guards = search.settings.guards
-            if any(proposed_ways(guards, beam.states) is not None for beam in search.live):
+            if is_led(search):
                 self._follow(search, chances, count)
             else:
                 for rivals, slots in search.contests():
@@ -59,6 +61,13 @@ class Lookahead:
                 chances.pop(beam.tokens, None)
         likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:count]
         return [prefix for prefix in likeliest if chances[prefix] > self._least_chance]
+
+    @cached_property
+    def _places(self) -> dict[int, list[int]]:
+        places: dict[int, list[int]] = defaultdict(list)
+        for place, token in enumerate(self._tree.copyable[:-1]):
+            places[token].append(place)
+        return places
 
     def _follow(self, search: Search, chances: dict[Tokens, float], count: int) -> None:
         """Note the unseen prefixes that the guards' proposals lead to, the surest first."""
@@ -140,7 +149,7 @@ class Lookahead:
 
     def _copy(self, tail: Tokens) -> _Draft:
         """What follows, in the source, the longest ending of `tail` that is there."""
-        source = self._source
+        source = self._tree.copyable
         places, matched = self._places[tail[-1]] if tail else [], 1
         while matched < len(tail):
             longer = [at for at in places if at >= matched and source[at - matched] == tail[-1 - matched]]

@@ -17,10 +17,12 @@ _ENOUGH, _TOO_MANY = 0.92, 1.12
 _READ, _MOST_READ = 1.8, 2.3
 # A sentence that shares this much of its terms with another says the same.
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
+# A sentence may lean on the one before it in ways that no rule sees, so it is worth less without it.
+_AFTER_A_GAP = 0.75
 # What is left of a sentence's worth for each that its file has already given to a combined summary.
 _SAME_FILE = 0.8
-# As a share of the best answer's score.
-_WEAKEST_ANSWER = 0.15
+# As shares of the best sentence's score.
+_WEAKEST, _WEAKEST_ANSWER = 0.2, 0.15
 
 
 @dataclass
@@ -45,9 +47,9 @@ def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
     return sorted(sentences, key=lambda sentence: sentence.place)
 
 
-def choose(survey: Survey, words: int) -> list[Portion]:
-    """Empty where no sentence can be quoted."""
-    picker = _Picker(survey, words)
+def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
+    """Empty where no sentence can be quoted. With `may_stop`, weak ones do not make up the length."""
+    picker = _Picker(survey, words, may_stop)
     essentials = picker.take_essentials(words * _TOO_MANY)
     groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
     portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
@@ -81,23 +83,21 @@ def choose(survey: Survey, words: int) -> list[Portion]:
 class _Picker:
     """Takes the most valuable sentence that fits, with all that it needs, again and again."""
 
-    def __init__(self, survey: Survey, words: int) -> None:
+    def __init__(self, survey: Survey, words: int, may_stop: bool) -> None:
+        self._may_stop = may_stop
         self._survey = survey
         self._chosen: dict[Sentence, None] = {}
         self._terms: set[str] = set()
         self._files: Counter[object] = Counter()
         self._total = 0
         best = survey.best(_CANDIDATES + words * _CANDIDATES_A_WORD)
+        self._least_worth = _WEAKEST * survey.score(best[0]) if best else 0
         self._wished, self._start = survey.wished()
         self._essentials = survey.essentials()
         leads = [own.place for own in self._essentials if own is survey.lead_of(own.outline)]
         start = max([self._start, *leads])
-        if survey.about:
-            best = [
-                sentence
-                for sentence in best
-                if survey.score(sentence) >= _WEAKEST_ANSWER * survey.score(best[0])
-            ]
+        self._least_answer = _WEAKEST_ANSWER * survey.score(best[0]) if best and survey.about else 0
+        best = [sentence for sentence in best if survey.score(sentence) > self._least_answer]
         # A sentence's score is the most that it can be worth, so few are ever looked at closely.
         self._waiting = [
             (-survey.score(sentence), sentence.place, sentence)
@@ -127,6 +127,9 @@ class _Picker:
             entry = (-self._worth(group), place, sentence)
             if self._waiting and entry > self._waiting[0]:
                 heappush(self._waiting, entry)
+            elif self._may_stop and self._total > enough / 2 and -entry[0] < self._least_worth:
+                too_long.append(entry)
+                break
             elif self._total + self.length(group) > most and (self._chosen or not self._survey.about):
                 too_long.append(entry)
             else:
@@ -161,13 +164,27 @@ class _Picker:
         if self._survey.about:
             mean = (mean + 3 * values[0]) / 4
         crowding = _SAME_FILE ** self._files[group[0].outline] if self._survey.is_combined else 1.0
-        return min(mean, values[0]) * crowding
+        return min(mean, values[0]) * crowding * (_AFTER_A_GAP if self._follows_gap(group) else 1)
+
+    def _follows_gap(self, group: Sequence[Sentence]) -> bool:
+        """Whether it starts in the middle of a paragraph, after a sentence that the summary lacks."""
+        first = min(group, key=lambda own: own.index)
+        flaws = self._survey.quoter(first.outline).flaws
+        earlier = (
+            own for own in first.before(min(3, first.index - first.paragraph)) if not flaws.is_aside(own)
+        )
+        previous = next(earlier, None)
+        return previous is not None and previous not in self._chosen and not first.speaker
 
     def _add(self, group: list[Sentence]) -> list[Sentence]:
         self._chosen |= dict.fromkeys(group)
         self._terms.update(*(sentence.terms for sentence in group))
         self._files.update(sentence.outline for sentence in group)
         self._total += self.length(group)
+        # What follows them has gained.
+        for own in (later for sentence in group for later in sentence.after(3)):
+            if self._survey.score(own) > self._least_answer:
+                heappush(self._waiting, (-self._survey.score(own), own.place, own))
         return group
 
 

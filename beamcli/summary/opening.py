@@ -1,4 +1,4 @@
-"""The sentences that a summary is built around: what the document is about, and how a thread ended."""
+"""The sentences that a summary is built around: what the document is about, and what it comes to."""
 
 from collections.abc import Iterator
 
@@ -8,19 +8,15 @@ from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
 from beamcli.summary.salience.scorer import Ranking
-from beamcli.summary.salience.structure import DECISION, sums_up
-from beamcli.text.phrases import Phrases
+from beamcli.summary.salience.structure import sums_up
 
 # How many sentences may be passed over in looking for the lead, and how many real ones.
 _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 # As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
 # "you" warm up first.
-_GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.42, 0.8
+_GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.3, 0.8
 _PERSONAL = 0.03  # the share of such words
-_DECISION_WORTH = 3
-_MINUTES = Phrases(r"^minutes (?<=[:-]_)minutes meeting_(?:notes|minutes) present(?=:) attendees")
-_LONGEST_MINUTES = 1000
 
 
 def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
@@ -51,26 +47,17 @@ def find_title(ranking: Ranking, lead: Sentence | None) -> Sentence | None:
 
 
 def find_outcome(ranking: Ranking, quoter: Quoter) -> Sentence | None:
-    """What was decided, in minutes. In a thread, that or else the weightiest of the last messages."""
+    """The sentence most like a claim or a decision. In a thread, it is one from the later messages."""
     outline = ranking.outline
     turns, sentences = outline.document.turns, outline.sentences
-    is_thread = len(turns) > 1 and not outline.is_conversation
-    if is_thread:
-        sentences = [own for own in sentences if own.start >= turns[len(turns) // 2].start][-_OPENING:]
-    elif turns or not any(_MINUTES.search(own.text) for own in sentences[:3]):
+    if not outline.is_composed:
         return None
-
-    def worth(sentence: Sentence) -> float:
-        lateness = min(1, sentence.start / turns[-1].start) if is_thread else 1
-        return float(
-            ranking.scores[sentence.index]
-            * lateness
-            * (_DECISION_WORTH if DECISION.search(sentence.text) else 1)
-        )
-
-    ranked = sorted(sentences[:_LONGEST_MINUTES], key=worth, reverse=True)
-    return next((own for own in _real(ranked, ranking, quoter) if quoter.with_needs(own)), None)
+    if turns:
+        sentences = [own for own in sentences if own.start >= turns[len(turns) // 2].start]
+    ranked = sorted(sentences, key=lambda own: -ranking.scores[own.index] * ranking.points[own.index])
+    return next((own for own in _real(ranked[:_OPENING], ranking, quoter) if quoter.with_needs(own)), None)
 
 
 def _real(sentences: list[Sentence], ranking: Ranking, quoter: Quoter) -> Iterator[Sentence]:
-    return (own for own in sentences if not (own.level or ranking.is_clutter(own) or quoter.flaws.of(own)))
+    statements = (own for own in sentences if not (own.level or own.text.endswith("?")))
+    return (own for own in statements if not (ranking.is_clutter(own) or quoter.flaws.of(own)))

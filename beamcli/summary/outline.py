@@ -89,6 +89,12 @@ class Outline:
             last_end = end
 
     @property
+    def is_composed(self) -> bool:
+        """Written under a title or in parts, as a manual, report or thread is."""
+        document = self.document
+        return bool(document.title or document.headings or document.turns) and not self.is_conversation
+
+    @property
     def is_conversation(self) -> bool:
         """Of many short turns, unlike a thread of mail."""
         return len(self.document.turns) > _LONGEST_THREAD

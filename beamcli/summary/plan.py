@@ -19,6 +19,8 @@ from beamcli.summary.vocabulary import vocabulary_of
 
 _TOO_SHORT_WORDS, _TOO_SHORT_SENTENCES, _LONG_SENTENCE_WORDS = 20, 2, 50
 _FEWEST_WORDS, _MOST_WORDS, _WORDS_A_FILE = 75, 250, 35
+# Sections and messages each have something to say, and their headings and names take room.
+_FEWEST_WITH_PARTS, _PARTS = 100, 3
 # A word of a quotation takes about this many tokens, at the least and at the most.
 _FEWEST_TOKENS_A_WORD, _MOST_TOKENS_A_WORD = 1.1, 1.8
 
@@ -64,9 +66,13 @@ def check_language(document: Document, model: Model) -> None:
         )
 
 
-def default_words(document_words: int, files: int = 1) -> int:
+def default_words(document_words: int, files: int = 1, *, has_parts: bool = False) -> int:
     """75 words for an article, 100 for 6,000 and 160 for 30,000, up to 250, but never over half the text."""
-    grown = max(_FEWEST_WORDS, round(60 * (document_words / 1200) ** 0.3), _WORDS_A_FILE * files)
+    grown = max(
+        _FEWEST_WITH_PARTS if has_parts else _FEWEST_WORDS,
+        round(60 * (document_words / 1200) ** 0.3),
+        _WORDS_A_FILE * files,
+    )
     return min(_MOST_WORDS, grown, max(_TOO_SHORT_WORDS, document_words // 2))
 
 
@@ -90,8 +96,10 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
             f'nothing in it bears on "{options.about}"' if options.about else "nobody says anything in it"
         )
         return replace(plan, kind="nothing_found", warnings=(message,))
-    words = _within_token_limits(options.words or default_words(sum(lengths), len(outlines)), options)
-    portions = choose(survey, words)
+    has_parts = len(document.headings) + len(document.turns) >= _PARTS
+    usual = default_words(sum(lengths), len(outlines), has_parts=has_parts)
+    words = _within_token_limits(options.words or usual, options)
+    portions = choose(survey, words, may_stop=not (options.words or options.min_length))
     if not portions and survey.wishes:
         raise InputError("has no sentence that can be quoted without a banned phrase; ban less")
     if not portions:
@@ -100,7 +108,7 @@ def _plan_summary(document: Document, options: Options, model: Model) -> Plan:
         )
     read = passages.paraphrasing if options.paraphrase else passages.quoting
     # Each search may miss its share of the length by as much as the whole may.
-    scale = min(words / sum(portion.words for portion in portions), math.inf if len(portions) == 1 else 1.1)
+    scale = min(words / sum(portion.words for portion in portions), 1.1)
     chosen = tuple(read(portion, portion.words * scale, survey, options, model) for portion in portions)
     return replace(plan, passages=chosen)
 

@@ -82,11 +82,8 @@ class Survey:
         is_excused = (
             self.about and flaw in (CAPTION, RUN_ON, NOT_PROSE) and sentence.length > _SHORTEST_ANSWER
         )
-        if (
-            sentence.level
-            or (flaw and not is_excused)
-            or (self._whole[sentence.outline].is_clutter(sentence) and not self.about)
-        ):
+        is_clutter = self._whole[sentence.outline].is_clutter(sentence) and not self.about
+        if sentence.level or sentence.text.endswith("?") or is_clutter or (flaw and not is_excused):
             return None
         return self.with_needs(sentence)
 

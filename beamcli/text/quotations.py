@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from beamcli.results import Span
 
-_OPENING = r"""(?<![^\s(\[:—–-])(?:["“„‘`]|'(?!\d0s|(?:em|til|n)\b))(?=[\w.$£€'"‘“(\[#@])|«"""
+_OPENING = r"""(?<![^\s(\[:—–-])(?:["“„‘`]|'(?!\d0s|(?:em|til|n)\b))(?=[^\s,;)])|«"""
 _CLOSING = r"""(?<=\S)["”“'’](?!\w)|»"""
 _MARK = re.compile(rf"({_OPENING})|{_CLOSING}")
 _SINGLE = "'‘’`"

@@ -21,7 +21,8 @@ CLOSERS = "\"'’”»)]"
 LONGEST_SENTENCE = 1500
 
 _BREAK = re.compile(
-    rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s))"
+    rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])"
+    rf"|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s))"
 )
 # A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
 _LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]*)(?:['’][a-z]+)?(,?) [\w$])""")
@@ -29,7 +30,7 @@ _LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]*)(?:[
 _RUN_ON = re.compile(r" (?<=[\w)'’\"”] )(?=([A-Z][a-z]*)(,?) ([\w$£]+))")
 _OPENERS = word_set(
     "the he she it they we this these there his her their but and an in on at as after when while despite"
-    " according although if however meanwhile"
+    " according although if however meanwhile by during since now"
 )
 # With fewer line breaks than one in so many characters, a text has lost them.
 _LONGEST_PARAGRAPH = 1000
@@ -37,16 +38,20 @@ _STOP_AT_END = re.compile(rf"[{STOPS}] ?[{re.escape(CLOSERS)}“]*(?:\[[\w ,–-
 _NEXT_WORD = re.compile(r"[^\w\n]{0,6}(\w{0,20})")
 _LAST_WORD = re.compile(r"[\w.'’]*$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
+_RANK = re.compile(r"\b[A-Z][b-df-hj-np-tv-xz]{2,3}$")  # with no vowel: "Spc.", "Pfc."
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}(?:\.\d{1,3})*")
 _VISIBLE = re.compile(r"\S")
 _BEFORE_ORDINALS = word_set("im vom zum zur dem den der die das des seit bis ab am")  # German: "am 3. Mai"
+_GERMAN_MONTHS = word_set(
+    "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"
+)
 # These are known by a letter: "type A".
 _LETTERED = word_set(
     "serie series exhibit schedule appendix annex section nurse patient witness type group class plan option"
     " grade vitamin part model phase node matrix set"
 )
 _LONGEST_ABBREVIATION = 12
-_NEAR = 5000
+_NEAR, _SHORTEST_OPENING = 5000, 25  # characters
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -103,7 +108,8 @@ def _opens_sentence(text: str, found: re.Match[str]) -> bool:
     word, _, following = found.groups()
     before = last_word(text, found.start())
     if word == "A":
-        return before not in _LETTERED and following not in FUNCTION_WORDS
+        is_long = "." not in text[found.end() : found.end() + _SHORTEST_OPENING]
+        return is_long and before not in _LETTERED and following not in FUNCTION_WORDS
     if word == "I" or before in FUNCTION_WORDS or not (following in PREPOSITIONS or is_verb(following)):
         return False
     near = text[max(0, found.start() - _NEAR) : found.end() + _NEAR]
@@ -117,21 +123,28 @@ def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
     next_word = _NEXT_WORD.match(text, found.end())
     following = next_word[1] if next_word else ""
     goes_on = following[:1].islower()
+    if text.startswith(" .", found.end()):
+        return False  # inside a spaced ellipsis
     if found[0] != "." or text.endswith(".", 0, found.start()):
         return not goes_on
+    if text.endswith(". ", 0, found.start()):
+        return following.istitle()
     word = last_word(text, found.start())
     if word in TITLES and text[found.start() - 1].isupper() and following.lower() in FUNCTION_WORDS:
         return not goes_on  # "the SEC. The"
     if word in TITLES or _LIST_NUMBER.fullmatch(text, start, found.start()):
         return False
-    if is_abbreviation(word):
-        return following.istitle() and len(following) > 1 and following.lower() in FUNCTION_WORDS
     if (
-        word.isdigit()
-        and len(word) < 3
-        and last_word(text, found.start() - len(word) - 1) in _BEFORE_ORDINALS
+        _RANK.search(text, max(0, found.start() - 5), found.start())
+        and following.lower() not in FUNCTION_WORDS
     ):
         return False
+    if is_abbreviation(word):
+        return following.istitle() and len(following) > 1 and following.lower() in FUNCTION_WORDS
+    if word.isdigit() and len(word) < 3:
+        before = last_word(text, found.start() - len(word) - 1)
+        if before in _BEFORE_ORDINALS or (following in _GERMAN_MONTHS and before in ("", "den")):
+            return False
     if word == "no" and following[:1].isdigit():
         return False
     # Lower case after a full stop marks an abbreviation, unless the writer uses no capitals at all.

@@ -20,6 +20,7 @@ LABELS = Labels("document", 0, str)
 
 class TableEngine:
     least_chance = 0.0
+    sure_rows = 1
 
     def __init__(self, logits_after, free_rows=1):
         self.logits_after = logits_after

@@ -17,6 +17,7 @@ from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
 _ROWS_WORTH_GUESSING = 16  # for one source; guesses beyond these are seldom right
+_SURE_ROWS = 32  # whole strips on any machine, and enough that a pass is bound by arithmetic
 _MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
 # An idle thread waits this long for the next operator, then sleeps. The default starves a busy machine.
 _SPIN_MICROSECONDS = 200
@@ -67,6 +68,7 @@ class OnnxEngine:
         self._lanes: list[OnnxEngine] = []
         # A product is computed two vector registers at a time, however few rows are in them.
         self._strip = 2 * register_floats()
+        self.sure_rows = _SURE_ROWS
 
     def free_rows(self, sources: int) -> int:
         return min(_ROWS_WORTH_GUESSING, self._strip // min(sources, MOST_SOURCES))

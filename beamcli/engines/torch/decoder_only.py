@@ -42,6 +42,7 @@ class DecoderOnlyEngine:
     name = "torch"
     documents_at_once = 1
     least_chance = 0.3
+    sure_rows = 32
 
     def __init__(self, network: Any, reaches: Mapping[str, float]) -> None:
         self._network = network

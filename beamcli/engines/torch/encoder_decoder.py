@@ -43,6 +43,7 @@ class _Row(NamedTuple):
 class EncoderDecoderEngine:
     name = "torch"
     least_chance = 0.0
+    sure_rows = 1
 
     def __init__(self, network: Any) -> None:
         self._network = network

@@ -9,10 +9,11 @@ ATTRIBUTION = Phrases("said says told added reported announced according_to")
 
 # What is put forward, but not as settled fact.
 UNSETTLED = Phrases(
-    r"""believe[sd]? belief thought think assum\w+ suspect(?:ed|s_that)? suspici\w+ fear(?:ed|s)
-    rumou?r\w* claim(?:s|ed)? alleg\w+ accus\w+ complain\w+ propos\w+ suggest\w+ recommended moved_that
-    motion request(?:ed)? appl(?:ied|ication)_(?:for|to) ask(?:ed)?_(?:for|the|whether) planned plan_to
-    draft offered bid stated_that reported_that
+    r"""(?:was|were)_(?:set|due|meant|about)_to aim(?:ed|ing)_to hop(?:ed|ing)_to believe[sd]? belief
+    thought think assum\w+ suspect(?:ed|s_that)? suspici\w+ fear(?:ed|s) rumou?r\w* claim(?:s|ed)?
+    alleg\w+ accus\w+ complain\w+ propos\w+ suggest\w+ recommended ^moved moved_that motion
+    request(?:ed)? appl(?:ied|ication)_(?:for|to) ask(?:ed)?_(?:for|the|whether) planned plan_to draft
+    offered bid stated_that reported_that
     (?:others|some|many|people|critics)_(?:\w+_)?(?:say|argue|insist) said_to supposed\w* seem(?:ed|s)
     appeared_to looked_like pointed_to expected_to_be hypothes\w+ theor(?:y|ies) at_first initial(?:ly)?
     original(?:ly)? preliminary provisional\w* myths? according_to blamed? legend
@@ -26,15 +27,16 @@ _UNDOING = r"""untrue nonsense rubbish
     disproved (?:no|nothing)_(?:\w+_)?(?:to_support|basis|truth) overturned quashed
     (?:set|put)_(?:\w+_){0,2}aside retract\w+ rescinded revoked superseded reversed walked_away
     (?:pulled|backed)_out fell_(?:through|apart) called_(?:\w+_)?off scrap(?:ped)? shelved disregard
-    (?:ignore|forget)_(?:that|this|what|the|my|all) misprint typo correction
+    (?:ignore|forget)_(?:that|this|what|the|my|all) misprint typo ^correction
     (?:deal|talks|sale|case|plan|bid)_(?:\w+_)?collapsed false_(?:alarm|positive)
     changed_(?:my|our|his|her|their|its)_minds? came_to_nothing u-turn"""
 UNDOING = Phrases(_UNDOING)
 # That, and whatever else may take back or overturn something said before it.
 REVERSAL = Phrases(
     _UNDOING,
-    r"""wrong(?:ly)? false(?:ly)? incorrect(?:ly)? inaccurate mistaken? (?:an|in)_error erroneous\w*
-    corrected correct_(?:figure|number|date|amount|\w+_is) should_have_(?:read|said) myths? fake refuted?
+    r"""barred blocked prevented forbid\w* (?:not|never)_allowed wrong(?:ly)? false(?:ly)?
+    incorrect(?:ly)? inaccurate mistaken? (?:an|in)_error erroneous\w* corrected
+    correct_(?:figure|number|date|amount|\w+_is) should_have_(?:read|said) myths? fake refuted?
     misconceptions? no_(?:evidence|sign|trace|link|such) in_(?:fact|reality|truth) turn(?:ed|s)?_out
     ruled_out c[ao]me_back prov(?:ed|en)_(?:to_be|otherwise|not) den(?:y|ies|ied) disputed? rejected?
     refused defeated acquitted declined_(?:the|it|to_(?:approve|adopt|fund))
@@ -73,7 +75,9 @@ NEW_SUBJECT = re.compile(
 )
 # What narrows the sentence before it.
 NARROWING = Phrases(
-    r"""^(?:except|unless|provided) exceptions?
+    r"""^(?:or_)?so_(?:says?|claims?|it)
+    ^(?:that|this)(?:'s|_is|_was)_(?:the_(?:view|claim|verdict)|according|what)
+    ^(?:except|unless|provided) exceptions?
     ^(?:(?:but|however),?_)?(?:this|that|these|it|they|the_\w+)\b[^.]{0,40}?\b(?:only|excludes?|depends?_on
     conditional assumes? (?:does|do|will)_not_(?:apply|include|cover|extend) (?:subject|limited)_to)"""
 )

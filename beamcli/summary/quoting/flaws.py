@@ -14,18 +14,29 @@ FRAGMENT, NOT_PROSE, SPEECH, CAPTION, RUN_ON = "fragment", "not prose", "speech"
 _FEWEST_WORDS = 3
 # A speech is taken to have ended this many sentences after its last opening mark.
 _LONGEST_SPEECH = 4
-_OPERATOR = re.compile(r"[=<>|‖{}\\\u2200-\u22ff]|\b\w\(")
+_NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
+_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(")
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
 _CAPTION = re.compile(
     r"\((?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|\b[Pp]ictured\b(?![),])|Scroll down"
 )
+# Outside brackets, a pointer to one of these is what the sentence is about.
+_NUMBERED_PART = re.compile(
+    r"^[^(]*\b(?:Fig(?:ure)?s?|FIGS?|Table|Theorem|Lemma|Eq(?:uation)?s?|Example|Algorithm"
+    r"|Corollary)\.? \(?\d"
+)
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
 # A word that ends a clause, and straight after it the subject and verb of another.
 _SECOND_START = re.compile(
     r"(?<![\w'’-])([a-z]{3,}|\d+|\w+\))['’]? (?=((?:(?:A|An|The) (?:[\w-]+ ){0,3}?)"
     r"|(?:[A-Z][\w'’.-]+ ){0,3}[A-Z][\w'’-]+(?:,[^,]+,)? )(\w+))"
+)
+# A heading in capitals, an item's number, a speech that opens unannounced, or the same opening over again.
+_SURE_RUN_ON = re.compile(
+    r"^(?:[A-Z]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$|[a-z] ['‘\"“][A-Z][^'’\"”]+,['’\"”] \w"
+    r"|^((?:[A-Z][a-z]+ ){1,3})(?:\S+ )+?(?!(?:and|but|that|as|of|to|in|for|with|by|said) )\w+ \1[a-z]"
 )
 _JOINS_CLAUSES = (
     SUBORDINATORS | REPORTING_VERBS | {"and", "but", "after", "before", "as", "since", "until", "how", "why"}
@@ -34,14 +45,21 @@ _JOINS_CLAUSES = (
 
 class Flaws:
     def __init__(self, text: str) -> None:
-        self._is_flat = has_lost_line_breaks(text)
+        self.is_flat = has_lost_line_breaks(text)
         self.of = cache(self._find)
         self._quotations = cache(lambda sentence: find_quotations(sentence.text))
 
     def can_support(self, sentence: Sentence) -> bool:
         """Whether it may come for another's sake: so may a heading, "Not so." and the start of a list."""
+        is_epigraph = sentence.index == 0 and self.of(sentence) == SPEECH
         is_brief = len(sentence.words) < _FEWEST_WORDS and self.of(sentence) == NOT_PROSE
-        return not self.of(sentence) or bool(sentence.level) or is_brief or sentence.text.endswith(":")
+        return (
+            not self.of(sentence)
+            or bool(sentence.level)
+            or is_epigraph
+            or is_brief
+            or sentence.text.endswith(":")
+        )
 
     def is_aside(self, sentence: Sentence) -> bool:
         """Whether the text runs on past it, as it does past a caption."""
@@ -51,14 +69,18 @@ class Flaws:
         text, words = sentence.text, sentence.words
         if not has_stop(text) or _continues(sentence) or text.count("(") > text.count(")"):
             return FRAGMENT
-        if len(words) < _FEWEST_WORDS or not _is_prose(text, words):
+        if len(words) < _FEWEST_WORDS or words[-1] in _NUMERALS or not _is_prose(text, words):
             return NOT_PROSE
         if self._is_speech(sentence):
             return SPEECH
-        is_inside_paragraph = self._is_flat and sentence.index > sentence.paragraph
-        if _CAPTION.search(text) or (is_inside_paragraph and _KICKER.match(text) and not _reports(text)):
+        is_inside_paragraph = self.is_flat and sentence.index > sentence.paragraph
+        if (
+            _CAPTION.search(text)
+            or _NUMBERED_PART.search(text)
+            or (is_inside_paragraph and _KICKER.match(text) and not _reports(text))
+        ):
             return CAPTION
-        return RUN_ON if self._is_flat and _runs_on(text) else None
+        return RUN_ON if self.is_flat and _runs_on(text) else None
 
     def _is_speech(self, sentence: Sentence) -> bool:
         """Part of a longer quotation, or all of one that names no speaker."""
@@ -106,18 +128,20 @@ def _reports(text: str) -> bool:
 
 def _runs_on(text: str) -> bool:
     """Whether a caption seems to have lost its line break, and run into the sentence after it."""
+    if _SURE_RUN_ON.search(text):
+        return True
     for found in _SECOND_START.finditer(text):
         last, subject, verb = found.groups()
         if (
             last in FUNCTION_WORDS
             or last in _JOINS_CLAUSES
-            or last.endswith(("ed", "ing"))
+            or last.endswith(("ed", "ing", "er", "or"))
             or not is_verb(verb)
         ):
             continue
         clause = re.split(r"[,;:] ", text[: found.start()])[-1].split()
         joins = [at for at, word in enumerate(clause) if word.lower() in _JOINS_CLAUSES]
         clause = clause[joins[-1] + 1 :] if joins else clause
-        if any(map(is_verb, clause)) or len(clause) > 7 or subject.startswith(("A ", "An ")):
+        if any(map(is_verb, clause[3:])) or len(clause) > 10 or subject.startswith(("A ", "An ")):
             return True
     return False

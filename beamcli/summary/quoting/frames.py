@@ -50,8 +50,11 @@ class Frames:
         for following in claim.after(1):
             text = following.text
             denies = not is_settled and (is_open or _OPENS_AGAINST.match(text)) and cues.NEGATION.search(text)
-            bears = cues.NARROWING.search(text) or (
-                denies and (claim.terms & following.terms or _points_back(text))
+            objects = is_open and _OPENS_AGAINST.match(text)
+            bears = (
+                objects
+                or cues.NARROWING.search(text)
+                or (denies and (claim.terms & following.terms or _points_back(text)))
             )
             if bears and not following.level and self._flaws.can_support(following):
                 yield following, "what qualifies it"
@@ -74,7 +77,12 @@ class Frames:
         if undoes and (shared >= 2 or points_back or not self._has_name(verdict)):
             return True
         if is_open:
-            is_near = shared > 0 or points_back or (self._reverses(verdict) and not _OWN_CLAIM.search(text))
+            is_near = (
+                distance == 1
+                or shared > 0
+                or points_back
+                or (self._reverses(verdict) and not _OWN_CLAIM.search(text))
+            )
             return (is_near and distance <= _NEAR) or shared >= max(2, len(verdict.terms) / 4)
         is_sweeping = verdict.length < _SHORT_SENTENCE or _SWEEPING.search(text)
         is_covered = distance == 1 or is_sweeping or any(map(self._is_unsettled, self._before(claim)))
@@ -101,15 +109,19 @@ class Frames:
         if opener is not sentence and opener not in earlier:
             return
         has_lost_breaks = sum(own.paragraph == opener.index for own in opener.after(_SWEEP)) == _SWEEP
-        is_pleasantry = self._is_clutter(opener) and not (
-            self._has_name(opener) or cues.LEADING_ON.search(opener.text)
-        )
+        is_pleasantry = self._is_clutter(opener) and not self._may_set_scene(opener)
         is_loose = sentence.speaker or has_lost_breaks or is_pleasantry or sentence.length > _SELF_CONTAINED
         if opener is not sentence and not is_loose:
             yield opener, "its setting"
         for own in opener.before(1):
             if cues.LEADING_ON.search(own.text) and not own.level and self._flaws.can_support(own):
                 yield own, "its setting"
+
+    def _may_set_scene(self, sentence: Sentence) -> bool:
+        has_person = any(map(self._names.is_person, self._names.within(sentence)))
+        return bool(
+            has_person or cues.NEW_SUBJECT.search(sentence.text) or cues.LEADING_ON.search(sentence.text)
+        )
 
     def _before(self, sentence: Sentence) -> list[Sentence]:
         """The last few of its own paragraph."""

@@ -78,7 +78,7 @@ class Names:
             use for use in earlier if len(use.words) > 1 and (use.may_be_person or use.words[0] == word)
         ]
         # A company or a defined term that the document names all the time needs no introduction.
-        if len(word) < 2 or (len(earlier) > _CONSTANT_USE and not any(use.is_personal for use in longer)):
+        if len(word) < 2 or (len(earlier) > _CONSTANT_USE and not any(use.is_personal for use in earlier)):
             return None
         # A name that stood alone before it was part of another is no short form.
         return longer[-1] if longer and (len(earlier[0].words) > 1 or earlier[0].is_personal) else None

@@ -1,6 +1,6 @@
 """The forms in which a document's sentences may be quoted, and what must come with each."""
 
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, cached_property
 from itertools import chain, combinations, pairwise
 from typing import NamedTuple
@@ -17,8 +17,8 @@ from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
 
 # Each further cut doubles a sentence's forms.
 _MOST_CUTS = 3
-# A sentence that needs more than this many others, itself counted, is not worth its place.
-_LONGEST_CHAIN = 6
+# In sentences: the longest chain of needs that one is worth, and that a soft need is.
+_LONGEST_CHAIN, _CHEAP_CHAIN = 6, 3
 _SAMPLE = 20_000
 
 
@@ -55,20 +55,12 @@ class Quoter:
         self._references = References(self.names, self.flaws)
         self._frames = Frames(self.names, self.flaws, is_clutter)
         self._cuts = cache(lambda sentence: find_cuts(sentence.text, is_english=self._is_english))
+        self._wants = cache(self._find_wants)
         self.fullest = cache(self._fullest)
 
     def with_needs(self, sentence: Sentence) -> list[Sentence] | None:
         """The sentence and all that it needs, directly or not. None where that cannot be had."""
-        group = [sentence]
-        for member in group:
-            group += dict.fromkeys(
-                need.sentence for need in self.fullest(member).needs if need.sentence not in group
-            )
-            if len(group) > _LONGEST_CHAIN or (member is not sentence and not self.flaws.can_support(member)):
-                return None
-            if self._anchor and any(need.sentence is member for need in self.fullest(member).needs):
-                return None
-        return group
+        return self._closure(sentence, lambda member: self.fullest(member).needs)
 
     def forms(self, sentence: Sentence, protected: Set[str]) -> Iterator[Quote]:
         """Every way to quote it that keeps the `protected` terms, which other sentences need."""
@@ -92,15 +84,39 @@ class Quoter:
 
     def _fullest(self, sentence: Sentence) -> Quote:
         """The longest form that needs the least: all but a dateline and an opening connective."""
-        start = self._cuts(sentence).connective
-        needs = (
-            ()
-            if sentence.level
-            else (*self._references.needs(sentence, start), *self._frames.needs(sentence))
+        needs = tuple(
+            need for need in self._wants(sentence) if not need.is_soft or self._is_cheap(need.sentence)
         )
+        return Quote(sentence, _kept(sentence, self._cuts(sentence).connective, ()), needs)
+
+    def _find_wants(self, sentence: Sentence) -> list[Need]:
+        needs: list[Need] = []
+        if not sentence.level:
+            needs += self._references.needs(sentence, self._cuts(sentence).connective)
+            needs += self._frames.needs(sentence)
         if self._anchor and sentence is not self._anchor and not self._shares_name(sentence, self._anchor):
-            needs += (Need(self._anchor, self._anchor.terms, "its document's subject"),)
-        return Quote(sentence, _kept(sentence, start, ()), needs)
+            needs.append(Need(self._anchor, self._anchor.terms, "its document's subject"))
+        return needs
+
+    def _is_cheap(self, sentence: Sentence) -> bool:
+        group = self._closure(
+            sentence, lambda member: [need for need in self._wants(member) if not need.is_soft]
+        )
+        return self.flaws.can_support(sentence) and group is not None and len(group) <= _CHEAP_CHAIN
+
+    def _closure(
+        self, sentence: Sentence, needs_of: Callable[[Sentence], Sequence[Need]]
+    ) -> list[Sentence] | None:
+        group = [sentence]
+        for member in group:
+            needed = dict.fromkeys(need.sentence for need in needs_of(member))
+            group += [other for other in needed if other not in group]
+            if len(group) > _LONGEST_CHAIN or (member is not sentence and not self.flaws.can_support(member)):
+                return None
+            # A reference with no owner in its own document would seem to point into the one before.
+            if self._anchor and member in needed:
+                return None
+        return group
 
     def _shares_name(self, sentence: Sentence, anchor: Sentence) -> bool:
         own, theirs = ({mention.words for mention in self.names.within(each)} for each in (sentence, anchor))

@@ -14,6 +14,8 @@ from beamcli.summary.salience.weights import Weights, predict
 _LIKELY_CLUTTER = 0.65
 # The terms alone know no kind of document from another, which helps on a kind that was not in the fit.
 _COVERAGE_SHARE = 0.15
+# Purposes, claims and decisions matter in the kinds of document for which there are no references to fit on.
+_POINT_BONUS = 1.5
 _LEAST = 1e-3
 
 
@@ -23,6 +25,7 @@ class Ranking:
     counts: Counts
     scores: Numbers  # above 0, and about 1 for a document's best
     clutter: Numbers  # the chance that each is a greeting, notice, caption or the like
+    points: Numbers  # the chance that each is worded as a purpose, claim or decision is
     terms: Numbers  # the chance that a summary has each term
 
     def is_clutter(self, sentence: Sentence) -> bool:
@@ -31,7 +34,7 @@ class Ranking:
 
 def rank(outline: Outline, weights: Weights) -> Ranking:
     counts = Counts([sentence.text for sentence in outline.sentences])
-    clutter = clutter_of(counts, weights.clutter)
+    clutter = chance_of(counts, weights.clutter)
     terms = predict(
         weights.terms,
         describe_terms(outline, counts, clutter, weights.rarity[counts.term_buckets].astype(float)),
@@ -41,13 +44,16 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
         weights.salience, describe(outline, counts, counts.linear(weights.wording), clutter, coverage)
     )
     scores = scores + _COVERAGE_SHARE * (coverage - scores)
+    points = chance_of(counts, weights.point)
+    if outline.is_composed:
+        scores *= 1 + _POINT_BONUS * points**2
     scores *= worth_by_structure(outline, counts)
     return Ranking(
-        outline, counts, np.maximum(scores * (1 - clutter**2), _LEAST), clutter, terms.clip(_LEAST)
+        outline, counts, np.maximum(scores * (1 - clutter**2), _LEAST), clutter, points, terms.clip(_LEAST)
     )
 
 
-def clutter_of(counts: Counts, weights: NDArray[np.floating]) -> Numbers:
+def chance_of(counts: Counts, weights: NDArray[np.floating]) -> Numbers:
     chances: Numbers = 1 / (1 + np.exp(-counts.linear(weights).clip(-30, 30)))
     return chances
 

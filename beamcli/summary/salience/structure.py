@@ -25,16 +25,10 @@ _HOUSEKEEPING = Phrases(
     ^about_(?:the_author|us) ^authors?(?=\W*$) ^further_reading ^external_links
     ^(?:foot|end)?notes(?=\W*$) ^notes_(?:to|for)_editors ^attend\w+ ^present(?=\W*$) ^apologies ^welcome
     ^copyright ^licen[cs]e(?=\W*$) ^disclaimer ^forward.looking ^safe_harbou?r ^cross.references?
-    ^literatur ^weblinks ^voir_aussi ^références of_the_drawings previous_minutes"""
-)
-DECISION = Phrases(
-    r"""(?:we|it_was|committee|board|council|members|team|meeting)(?:'ve|_\w+){0,2}_(?:agreed|decided|resolved)
-    decision settled final_(?:answer|plan|call)
-    (?:let's|let_us|we'll|we_will|we're|we_are)_(?:go(?:ing)?_with) go_ahead signed_off
-    ^(?:agreed|approved|confirmed|resolved|decided|fixed) to_confirm (?:is|was)_approved"""
+    ^literatur ^weblinks ^voir_aussi ^références ^call_to_order ^approval_of ^adjourn\w* ^roll_call
+    ^definitions of_the_drawings previous_minutes"""
 )
 _SUMMING_UP_WORTH, _CONCLUDING_WORTH, _HOUSEKEEPING_WORTH = 1.6, 1.2, 0.2
-_DECISION_WORTH = 1.4
 # For a sentence that has all the title's terms.
 _TITLE_BONUS = 0.4
 
@@ -49,11 +43,6 @@ def worth_by_structure(outline: Outline, counts: Counts) -> Numbers:
                 _worth_under(sentence), under[sentence.heading], key=lambda own: abs(own - 1)
             )
         worth[sentence.index] = under[sentence.heading]
-    deciding = [
-        counts.term_ids.get(term, -1) for term in terms_of("agreed decided resolved decision approved")
-    ]
-    for index in np.unique(counts.cell_rows[np.isin(counts.cell_terms, deciding)]):
-        worth[index] *= _DECISION_WORTH if DECISION.search(outline.sentences[index].text) else 1
     if title := terms_of(outline.document.title or ""):
         in_title = np.isin(counts.cell_terms, [counts.term_ids.get(term, -1) for term in title])
         worth *= 1 + _TITLE_BONUS * counts.over_cells(in_title) / len(title)

@@ -18,6 +18,7 @@ _ROWS_AT_ONCE = 512  # keeps each step's arrays in the processor's cache
 class Weights:
     wording: NDArray[np.float16]  # linear, over words and pairs: overlap with a reference summary
     clutter: NDArray[np.float16]  # the same, for the log-odds of a greeting, notice or caption
+    point: NDArray[np.float16]  # and of a sentence that states a purpose, claim or decision
     rarity: NDArray[np.float16]  # of each term, in documents of all kinds
     # Forests of full trees, [trees, nodes, (feature, threshold or leaf's value)], in the order of a heap.
     terms: NDArray[np.float32]  # the chance that a summary has a term

@@ -1,0 +1,168 @@
+"""Finds the words by which a sentence points outside itself."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from beamcli.text.english import DATE_WORDS, FUNCTION_WORDS, REPORTING_VERBS, is_verb, word_set
+from beamcli.text.quotations import find_quotations
+from beamcli.text.words import WORD, term_of, terms_of
+
+PEOPLE = word_set(
+    """man woman boy girl child baby teenager teen mother father son daughter wife husband brother sister
+    friend suspect victim driver officer patient student teacher doctor nurse lawyer judge spokesman
+    spokeswoman star actor actress singer player striker midfielder defender winger manager boss coach owner
+    author president minister leader chief chairman senator governor worker employee tenant landlord customer
+    person neighbour neighbor"""
+)
+# After "the", these mean nothing without what came before, even where that used another word.
+_STAND_INS = word_set(
+    """company firm business group pair couple duo trio family team side club incident attack accident crash
+    case move decision deal plan proposal scheme project event study report video footage clip drug former
+    latter same rest others two three men women problem issue change result results figure money game match
+    hosts visitors"""
+)
+# After "this" or "the", these point at the time of writing or at the document itself.
+_HERE_AND_NOW = DATE_WORDS | word_set(
+    """day week weekend month year season summer winter spring autumn fall morning afternoon evening night
+    quarter century time past future world moment paper work report article document agreement section guide
+    manual page chapter policy licence license script tool library package module project post essay"""
+)
+# This many words into a sentence, "that time" or "the site" is likely its own.
+_OWN_CONTEXT = 20
+# Of someone's words, only this many characters can be mistaken for the summary's own.
+_SPEECH_OPENING = 12
+
+HE, SHE = re.compile(r"\b[Hh](?:e|is|im)\b"), re.compile(r"\b(?:[Hh]er|[Ss]he)\b")
+PERSONAL = re.compile(f"{HE.pattern}|{SHE.pattern}")
+# Where a clause's subject stands: first, after an opening phrase, after a quotation, or after "said".
+_SUBJECTS = [
+    re.compile(before)
+    for before in (
+        r"^\W*",
+        r"^ *[^,]{0,60}, ",
+        "_ ",
+        rf"\b(?:{'|'.join(sorted(REPORTING_VERBS))})(?: that)? ",
+    )
+]
+# There, these lean on the sentence before: in English, then French and German. An underscore is a space.
+_LEANING = re.compile(
+    r"""(?: it(?!(?:['’]s|_is|_was|_has_been|_can_be|_will_be)_(?:\w+_){1,4}(?:that|to)\b)
+    | its | they | their | this | these | those(?!_who) | such(?!_as) | both | neither | another | others?
+    | (?<![\w,]_)that | that(?=_(?:is|was|would|will|means)\b) | each(?!_\w+_of)
+    | (?:one|all|none|some|many|most)_of_(?:them|this|these|it|that) | among_them
+    | (?:all_)?(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)_(?:of_them|were|have|had)
+    | there(?!_(?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)
+    | then | here | thus | hence | therefore | instead | otherwise | consequently | accordingly | similarly
+    | likewise | conversely | (?:more_)?(?:specifically|precisely) | as_a_result | not_only | so | or
+    | (?:in|by)_(?:contrast|comparison|other_words|particular|turn|return|response) | because | which
+    | on_the_(?:other_hand|contrary) | at_(?:the_(?:same_)?time|any_other) | (?:until|since|by|back)_then
+    | for_(?:example|instance) | (?:second(?:ly)?|third(?:ly)?|next|most_recently)(?=,)
+    | ils? | elles? | ces? | cet | cette | cela | ceux | celle | celui | ses | leurs? | mais | donc | ainsi
+    | er | sie | dies(?:e[mnrs]?)? | da(?:bei|her|mit|durch|zu|für|nach|von) | deshalb | doch | aber | seine?
+    | ihre? )\b""".replace("_", r"\ "),
+    re.IGNORECASE | re.VERBOSE,
+)
+# These do so anywhere near its start.
+_LOOKING_BACK = re.compile(
+    r"\b(?:too|as well|either|again|above)(?=[.,])|\b(?:[Aa]fterwards?|similar(?= (?!to|in)[a-z])|the latter"
+    r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
+    r"|did) so"
+    r"|the above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
+)
+_POINTING = re.compile(
+    r"\b(?:this|these|such(?! as)(?: an?)?"
+    r"|(?:of|in|at|for|on|to|with|after|from|by) (?:that(?! of)|those(?! who| with| in| of))"
+    r"|that(?= (?:claim|idea|plan|view|account|figure|decision|point|day|night|year|time|advice|offer)\b))"
+    r"\b ?([\w-]*)",
+    re.IGNORECASE,
+)
+_DEFINITE = re.compile(r"\b[Tt]he((?: (?:[a-z\d][\w-]*|[A-Z][a-z]+(?:ian|ish|ese|ard|man)\b)){1,4})")
+_SELF_EXPLAINING = re.compile(r" (?:of|that|who|which|where|to|for|between|behind|[A-Z'‘\"“(])|, [A-Z]")
+_SUPERLATIVE = re.compile(r"\w+est|most|first|last|only|next|following|best|worst")
+_OBJECT_OPENERS = word_set("a an the that to")
+
+
+class Phrase(NamedTuple):
+    """Words that may point back, from `start` in their sentence."""
+
+    start: int
+    words: str
+    noun: str = ""
+    is_subject: bool = False
+
+    @property
+    def is_person(self) -> bool:
+        return self.noun in PEOPLE or "year-old" in self.noun or "-of-" in self.noun or self.noun[0].isupper()
+
+    @property
+    def is_stand_in(self) -> bool:
+        return self.noun in _STAND_INS or self.is_person
+
+    @property
+    def reason(self) -> str:
+        return f'"{self.words}"'
+
+
+class Referring:
+    def __init__(self, sentence: str, start: int) -> None:
+        """`start` is where the sentence goes on after a dateline or connective."""
+        for first, last in find_quotations(sentence).spans:
+            keep = min(last, first + _SPEECH_OPENING)
+            sentence = sentence[:keep] + "_" * (last - keep) + sentence[last:]
+        self.text = " " * start + sentence[start:]
+        self._subjects = {found.end() for before in _SUBJECTS for found in before.finditer(self.text)}
+
+    @property
+    def is_speech(self) -> bool:
+        return 2 * self.text.count("_") > len(self.text) and self.text.lstrip()[0] in "\"'‘“"
+
+    def leaning(self) -> Iterator[Phrase]:
+        """Words that need the sentence before. One that `is_subject` may have its owner in its own."""
+        text = self.text
+        if (found := _LOOKING_BACK.search(text)) and self._is_early(found.start()):
+            yield Phrase(found.start(), found[0])
+        for at in sorted(self._subjects):
+            if (found := _LEANING.match(text, at)) and not self._is_here_and_now(at):
+                is_sure = text[at - 2 : at] == "_ " or found[0] in ("this", "these", "such")
+                if is_sure or len(terms_of(text[:at])) < 2:
+                    yield Phrase(at, found[0], is_subject=not is_sure)
+
+    def pointing(self) -> Iterator[Phrase]:
+        """As in "this plan". It `is_subject` if it comes too early to be the sentence's own."""
+        text = self.text
+        for found in _POINTING.finditer(text):
+            at, named = found.start(), terms_of(" ".join(text[found.start(1) :].split()[:3]))
+            if named.isdisjoint(terms_of(text[:at])) and not self._is_here_and_now(at):
+                yield Phrase(at, found[0].strip(), "" if is_verb(found[1]) else found[1], self._is_early(at))
+
+    def definite(self) -> Iterator[Phrase]:
+        """As in "the plan", but not "the plan to sell" or "the biggest plan"."""
+        text = self.text
+        for found in _DEFINITE.finditer(text):
+            at, words = found.start(), _noun_phrase(found[1].split())
+            if not words or text.count(" ", 0, at) > 2 * _OWN_CONTEXT:
+                continue
+            noun, is_subject = words[-1], at in self._subjects
+            is_plain = noun in _HERE_AND_NOW - _STAND_INS or term_of(noun) in terms_of(text[:at])
+            explains_itself = _SELF_EXPLAINING.match(text, found.start(1) + 1 + len(" ".join(words)))
+            is_adjective = noun[0].isupper() and not is_subject
+            if not (is_plain or explains_itself or is_adjective or _SUPERLATIVE.fullmatch(words[0])):
+                yield Phrase(at, f"the {' '.join(words)}", noun, is_subject)
+
+    def _is_early(self, at: int) -> bool:
+        return len(self.text[:at].split()) < _OWN_CONTEXT
+
+    def _is_here_and_now(self, at: int) -> bool:
+        words = WORD.findall(self.text[at : at + 40].lower())
+        return words[:1] == ["this"] and not _HERE_AND_NOW.isdisjoint(words[1:3])
+
+
+def _noun_phrase(words: list[str]) -> list[str]:
+    """The words after "the", up to the verb or the next small word."""
+    for at, word in enumerate(words):
+        takes_object = word.endswith("s") and not _OBJECT_OPENERS.isdisjoint(words[at + 1 : at + 2])
+        is_small = word in FUNCTION_WORDS and word not in ("other", "most", "only")
+        if is_small or (at > 0 and (takes_object or is_verb(word) or word.endswith(("ly", "ing")))):
+            return words[:at]
+    return words

@@ -1,0 +1,89 @@
+"""For speed.py: the time to a summary, against CTranslate2 with the checkpoint's own settings."""
+
+import json
+from contextlib import ExitStack
+from statistics import median
+
+from quality import HALVES, rouge
+from speed_turns import (
+    batch_command,
+    best_alone,
+    best_on_corpus,
+    command_line,
+    loaded,
+    print_row,
+    ratio,
+    script,
+    take_turns,
+    write_files,
+)
+
+BEAM = 4
+FLAGS = {"default": [], "paraphrase": ["--paraphrase"]}
+
+
+def own_settings(model):
+    from transformers import AutoConfig
+
+    config = AutoConfig.from_pretrained(model)
+    window = getattr(config, "n_positions", None) or config.max_position_embeddings
+    return {"prefix": "", "window": window} | config.task_specific_params["summarization"]
+
+
+def report(label, runs, references, modes):
+    """A row for each runner: its median time, its ROUGE, and its time over each mode's."""
+    for name, own in runs.items():
+        outputs = [output for run in own for output in run.outputs][: len(references)]
+        peak = max(run.mebibytes for run in own)
+        print_row(
+            label,
+            name,
+            f"{median(run.seconds for run in own):.2f} s",
+            f"{peak:.0f} MiB" if peak else "",
+            f"{rouge(outputs, references)[:, -1].mean():.1f}",
+            *("" if name in modes else f"**{ratio(runs, name, mode):.2f}x**" for mode in modes),
+        )
+
+
+def compare_summaries(arguments, modes, converted, scratch):
+    model, own = arguments.model, own_settings(arguments.model)
+    sets = {}
+    for kind, path in (("News", arguments.news), ("Long", arguments.long)):
+        if path:
+            # The half that the scorer was not fitted on.
+            records = list(map(json.loads, path.read_bytes().splitlines()[HALVES["report"]]))
+            files = write_files([record["text"] for record in records], kind, scratch)
+            sets[kind] = files, [record["reference"] for record in records]
+    news = sets["News"][0]
+    warm_up = {"files": news[-1:], "beam": BEAM}
+    commands = {mode: command_line(model, *FLAGS[mode]) for mode in modes}
+    take_turns(commands, [warm_up])  # prepares the model, and compiles the bytecode
+    rivals = {name: best_alone(setup | {"own": own}, news[-1]) for name, setup in converted.items()}
+    corpus = {}
+    if "corpus" in arguments.only:
+        corpus = {mode: batch_command(model, scratch, *FLAGS[mode]) for mode in modes}
+        corpus |= {
+            name: script(best_on_corpus(setup | {"own": own}, news)) for name, setup in converted.items()
+        }
+
+    def one_by_one(label, runners):
+        for kind, (files, references) in sets.items():
+            jobs = [{"files": [file], "beam": BEAM} for file in files[: arguments.repeats]]
+            report(f"{kind}, {label}", take_turns(runners, jobs), references[: len(jobs)], modes)
+
+    print()
+    heading = ["", "Runner", "Time", "Peak memory", "ROUGE-Lsum", *(f"Over {mode}" for mode in modes)]
+    print_row(*heading)
+    print_row(*["---"] * len(heading))
+    if "loaded" in arguments.only:
+        setups = {mode: {"kind": "beamcli", "model": model, "mode": mode} for mode in modes} | rivals
+        with ExitStack() as stack:
+            runners = {name: stack.enter_context(loaded(setup)) for name, setup in setups.items()}
+            take_turns(runners, [warm_up])
+            one_by_one("loaded", runners)
+    if "process" in arguments.only:
+        one_by_one("whole process", commands | {name: script(setup) for name, setup in rivals.items()})
+    for kind, (files, references) in sets.items() if corpus else ():
+        job = {"files": files[: arguments.corpus_size], "beam": BEAM}
+        runs = take_turns(corpus, [job] * arguments.corpus_repeats)
+        report(f"{kind}, corpus of {len(job['files'])}", runs, references[: len(job["files"])], modes)

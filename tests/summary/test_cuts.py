@@ -1,0 +1,58 @@
+"""What a quoted sentence may lose, and what it may not."""
+
+import pytest
+
+from beamcli.summary.quoting.quotes import Quoter
+
+
+@pytest.fixture
+def forms(outline_of):
+    def find(sentence):
+        outline = outline_of(f"The town was quiet that year. {sentence}")
+        quoter = Quoter(outline, lambda _: False)
+        return {quote.text for quote in quoter.forms(outline.sentences[1], frozenset())}
+
+    return find
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shortest"),
+    [
+        ("LONDON (Reuters) - Shares rose on Monday.", "Shares rose on Monday."),
+        ("Meanwhile, shares rose on Monday.", "shares rose on Monday."),
+        ("4.2 Flights are booked by the office.", "Flights are booked by the office."),
+        ("Ana Reyes, 52, opened the bridge.", "Ana Reyes opened the bridge."),
+        ("Ana Reyes, 52, a local builder, opened the bridge.", "Ana Reyes opened the bridge."),
+        ("The bridge, which spans the Tarn, opened in May.", "The bridge opened in May."),
+        ("The bridge - a span of steel - opened in May.", "The bridge opened in May."),
+        ("The method (Hale et al., 2019) works well.", "The method works well."),
+        ("The city has opened a new bridge, which spans the Tarn.", "The city has opened a new bridge."),
+    ],
+)
+def test_an_aside_may_go(forms, sentence, shortest):
+    assert min(forms(sentence), key=len) == shortest
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The heater, which is not safe, was sold in May.",
+        "The heater, which police said was stolen, was sold in May.",
+        "The heater, which may catch fire, was sold in May.",
+        "The tenant may leave early, so long as the rent is paid.",
+        "Take all your pills (except the blue ones) in the morning.",
+        "All staff, who joined before May, will get a bonus.",
+        "Drivers, who have passed the test, will get a permit.",
+        "Profit was (42.3) million in the quarter.",
+        "The dose is 5 (mg per kg) each day.",
+        "She stole the money, prosecutors told the court.",
+        "The firm has called the drug safe, which turned out to be wrong.",
+        "He thanked Ana Reyes, the coach, and the fans.",
+        "He said: 'The bridge, which spans the Tarn, opened in May.'",
+        "The club, which signed Ana Reyes, said she was fit.",
+        "If the river rises over the wall, which stands by the mill.",
+        "Le pont (qui ne tient pas) est dans la ville et la route est sur le pont de la ville.",
+    ],
+)
+def test_what_bears_on_the_truth_stays(forms, sentence):
+    assert forms(sentence) == {sentence}

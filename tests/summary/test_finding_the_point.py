@@ -1,0 +1,114 @@
+"""What the scorer and the document's structure choose."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import beamcli
+from beamcli.summary.salience import weights
+
+PAPER = """# Leaks in Household Pipes
+
+## Abstract
+
+Water firms lose a fifth of their supply through small household leaks. We show that a text message about a
+probable leak cuts a household's water use by 4 percent for eighteen months.
+
+## Related work
+
+Hale showed that letters about water use cut a household's water use by 9 percent. Moss found that leak
+letters cut household water use by 12 percent in a dry year.
+
+## Method
+
+Meters were read each night for two years. A probable leak was any flow that never stopped. Half of the
+households with one got a message. The others got nothing at all.
+
+## References
+
+Hale, R. (2011). Household water use and leak letters. Journal of Water, 4(2), 10-19.
+"""
+CALL = """Operator: Good afternoon, everyone, and welcome to the Brisa third quarter earnings conference call.
+Operator: I will now turn the call over to Ana Reyes. Please go ahead.
+Ana Reyes: Thank you, operator, and thanks to all of you for joining us today.
+Ana Reyes: This call contains forward-looking statements, and actual results may differ materially.
+Tom Hale: Third quarter revenue was $412 million, up 9% from last year. Earnings were $1.10 per share.
+Tom Hale: We expect full year earnings of $4.20 to $4.40 per share. Our team worked very hard on many things.
+Ana Reyes: Um, yeah, okay. A replay of this call will be available on our website. Thank you and goodbye.
+"""
+MESSAGES = [
+    (
+        "Ana Reyes",
+        "A burst pipe has closed the hall that we booked for the June conference. We need a new venue.",
+    ),
+    ("Tom Hale", "The Grand Hotel is free and holds 400 people, but it wants 19,000 pounds for two days."),
+    ("Bea Moss", "The university holds only 280 people and costs 7,500 pounds. Parking there is poor."),
+    (
+        "Ana Reyes",
+        "Thanks, both. We have decided to move the conference to the university. See you on Friday.",
+    ),
+]
+
+
+def test_a_paper_gives_its_own_result_and_not_a_rivals(summarizer, tmp_path):
+    (tmp_path / "paper.md").write_text(PAPER)
+    summary = summarizer.summarize(beamcli.read_document(tmp_path / "paper.md")).summary
+    assert "by 4 percent" in summary and "Hale" not in summary and "Moss" not in summary
+
+
+def test_a_call_gives_its_result_with_the_speaker_and_no_greeting_notice_or_filler(summarizer):
+    summary = summarizer.summarize(CALL).summary
+    assert "Tom Hale: Third quarter revenue was $412 million" in summary
+    assert not any(word in summary for word in ("welcome", "Thank", "forward-looking", "replay", "Um"))
+
+
+def test_a_threads_outcome_is_in_its_summary(summarizer, tmp_path):
+    mails = (
+        f"From x@example.com Mon Mar  3 09:0{n}:00 2025\nFrom: {name} <p{n % 3}@example.com>\nSubject:"
+        f" Venue\n"
+        f"Date: Mon, 3 Mar 2025 09:0{n}:00 +0000\n\n{body}\n\n"
+        for n, (name, body) in enumerate(MESSAGES)
+    )
+    (tmp_path / "thread.mbox").write_text("".join(mails))
+    summary = summarizer.summarize(beamcli.read_document(tmp_path / "thread.mbox")).summary
+    assert "Ana Reyes: We have decided to move the conference to the university." in summary
+
+
+def test_a_notice_does_not_take_over_a_document(summarizer, railway):
+    notice = (
+        "Copyright (c) 2020 The Authors. All rights reserved.\n\nClick here to subscribe to our newsletter."
+    )
+    assert summarizer.summarize(f"{notice}\n\n{railway}").summary.startswith("The mayor of Łódź")
+
+
+def test_the_real_paper_and_call_give_their_own_results(summarizer, shared):
+    paper, call = (
+        summarizer.summarize(beamcli.read_document(shared / "files" / name)).summary
+        for name in ("paper-two-column.pdf", "call-earnings.txt")
+    )
+    assert "dense representations" in paper and "9%-19%" in paper
+    assert "net loss" in call and "restructuring" in call
+    assert not any(word in call.lower() for word in ("good afternoon", "thank", "forward-looking"))
+
+
+@pytest.mark.parametrize(("kind", "words", "floor"), [("news", None, 33), ("calls", 60, 21)])
+def test_quality_has_a_floor(summarizer, shared, kind, words, floor):
+    """On documents that the weights were not fitted on. The opening words of a call score about 9."""
+    sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
+    from quality import rouge
+
+    records = [
+        json.loads(line) for line in (shared / "eval" / f"{kind}.jsonl").read_bytes().splitlines()[:48:2]
+    ]
+    results = summarizer.summarize_many([record["text"] for record in records], words=words)
+    scores = rouge([result.summary for result in results], [record["reference"] for record in records])
+    assert scores[:, -1].mean() > floor
+
+
+def test_the_weights_are_small_and_plain_arrays():
+    assert weights.FILE.stat().st_size < 1_000_000
+    with np.load(weights.FILE, allow_pickle=False) as arrays:
+        assert all(np.isfinite(arrays[name]).all() for name in arrays)

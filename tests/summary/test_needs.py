@@ -1,0 +1,99 @@
+"""Which sentences must come with a sentence."""
+
+import pytest
+
+from beamcli.summary.quoting.quotes import Quoter
+
+FILLER = "Rain fell on Tuesday across Kent."
+
+
+@pytest.fixture
+def group(outline_of):
+    """The sentences that come with the one that starts with `start`, or None if it cannot be quoted."""
+
+    def find(text, start):
+        outline = outline_of(text)
+        quoter = Quoter(outline, lambda _: False)
+        (sentence,) = [own for own in outline.sentences if own.text.startswith(start)]
+        found = None if quoter.flaws.of(sentence) else quoter.with_needs(sentence)
+        return found and " ".join(own.text for own in found[1:])
+
+    return find
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "owner"),
+    [
+        (
+            "Ana Reyes won. Tom Hale, 40, lost badly. Rain fell on Kent. He was fined today.",
+            "He was",
+            "Tom Hale",
+        ),
+        ("Fenn Bank grew fast. Orr Bank made a loss. The bank will close branches.", "The bank", "Orr Bank"),
+        (f"{FILLER} Acme sold a kettle in May. The company made no comment.", "The company", "Acme sold"),
+        (f"{FILLER} Prices doubled in May. This angered many buyers.", "This", "Prices doubled"),
+        (f'{FILLER} NASA gave an update today. "Docking is off for now," it said.', '"Docking', "NASA gave"),
+        (f"{FILLER} Staff left at four. A builder came in afterwards.", "A builder", "Staff left"),
+        (
+            "Ana Hale sings well. Tom Hale plays drums. Rain fell on Kent. Hale said no.",
+            "Hale said",
+            "Tom Hale",
+        ),
+        ("Le pont est fermé depuis mai. La route est libre. Elle passe par le nord.", "Elle", "La route"),
+    ],
+)
+def test_a_reference_comes_with_its_owner(group, text, start, owner):
+    assert owner in group(text, start)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "frame"),
+    [
+        ("Some say that salt cures colds. Sugar cures flu. None of this is true.", "Sugar", "None of this"),
+        (f"Ana proposed a new pool. {FILLER} The proposal was rejected in May.", "Ana", "rejected"),
+        (f"Vee agreed to buy Tarn Mill. {FILLER} In May the buyer walked away.", "Vee", "walked away"),
+        ("Travel is free from May. This applies only to pensioners.", "Travel", "only to pensioners"),
+        ("Kate is a true rebel today. Or so says one actress.", "Kate", "Or so says"),
+        (
+            f"{FILLER}\n\nSuppose the dam fails in May. Water fills the town. Homes are lost.",
+            "Homes",
+            "Suppose",
+        ),
+        (
+            f"{FILLER}\n\nA neighbour's letter runs as follows.\n\nTom Hale sells drugs there.",
+            "Tom",
+            "letter",
+        ),
+        (f"{FILLER}\n\nNever do these things:\n\n- Store fuel in the hall.", "Store", "Never do"),
+        (f"{FILLER}\n\nMYTHS\n\nButter heals burns in a day. Ice helps a great deal.", "Butter", "MYTHS"),
+        (f"{FILLER}\n\n## Asia\n\nSales fell by a third in the year. Costs rose by half.", "Sales", "Asia"),
+    ],
+)
+def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start, frame):
+    assert frame in group(text, start)
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        (f"{FILLER}\n\nAna Reyes said she would stay in Leeds.", "Ana"),
+        (f"{FILLER}\n\nIt is hard to find a flat in Leeds.", "It is"),
+        (f"{FILLER}\n\nThis week a bridge opened in Leeds.", "This week"),
+        (f"{FILLER}\n\n## Results\n\nSales fell by a third in Leeds. Costs rose by half.", "Sales"),
+        ('"Slow and steady" is an old saying about patience. Rain fell on Kent.', '"Slow'),
+    ],
+)
+def test_a_sentence_that_stands_alone_needs_nothing(group, text, start):
+    assert group(text, start) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("Ana Reyes said: 'We lost. I blame the wind. It was awful.' Rain fell on Kent.", "I blame"),
+        (f"{FILLER} Ana Reyes (left) waves to the crowd in Leeds.", "Ana"),
+        (f"{FILLER} Tom Hale said: 'We lost. It was awful.' He left for Leeds today.", "He left"),
+    ],
+)
+def test_a_caption_or_part_of_a_speech_is_not_quoted_and_nor_is_what_leans_on_it(group, text, start):
+    assert group(text, start) is None
