@@ -53,7 +53,7 @@ class Branching:
     candidates: list[tuple[int, Candidate]] = field(default_factory=list)  # with their places, best first
     struck: list[Strike] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
-    draws: list[Draw] = field(default_factory=list)
+    draws: list[tuple[Candidate, Draw]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ class Turn:
         return self.step.entropy[beam.number - 1] if self.step.entropy else None
 
     def knocked_out(self) -> list[Candidate]:
-        """The pruned candidates that would have had a slot but for this step's decay."""
+        """The pruned candidates that would have had a slot but for this step's decay and tolls."""
         candidates, lost = self.step.candidates, []
-        for group in sorted({own.group for own in candidates if own.fate == "pruned" and own.decay != 1}):
-            rivals = sorted((own for own in candidates if own.group == group), key=_undecayed, reverse=True)
+        for group in sorted({own.group for own in candidates if _is_charged_and_pruned(own)}):
+            rivals = sorted((own for own in candidates if own.group == group), key=_uncharged, reverse=True)
             slots = sum(own.fate != "pruned" for own in rivals)
-            lost += [own for own in rivals[:slots] if own.fate == "pruned" and own.decay != 1]
+            lost += [own for own in rivals[:slots] if _is_charged_and_pruned(own)]
         return lost
 
 
@@ -92,8 +92,10 @@ class Trail:
             beams[strike.parent].struck.append(strike)
         for passed in step.passed_over:
             beams[passed.parent].passed_over.append(passed)
-        for draw in step.draws:
-            beams[draw.parent].draws.append(draw)
+        draws = {draw.group: draw for draw in step.draws}
+        for candidate in step.candidates:
+            if candidate.group in draws:
+                beams[candidate.parent].draws.append((candidate, draws[candidate.group]))
         survivors = list(_survivors(step, beams))
         # When the guards leave no candidate, the search ends on the beams that it had.
         self.beams = survivors or self.beams
@@ -122,9 +124,13 @@ def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
             yield Node(beam.node, candidate, step.step, place, tail, rival, cuts.get(candidate.group))
 
 
-def _undecayed(candidate: Candidate) -> float:
-    """What it would have competed on."""
-    score = candidate.score - candidate.logp * (candidate.decay - 1) - candidate.toll
+def _is_charged_and_pruned(candidate: Candidate) -> bool:
+    return candidate.fate == "pruned" and (candidate.decay != 1 or candidate.toll > 0)
+
+
+def _uncharged(candidate: Candidate) -> float:
+    """The rank score that it would have competed on."""
+    score = candidate.score - candidate.logp * (candidate.decay - 1)
     return score * candidate.rank_score / candidate.score if candidate.score else score
 
 

@@ -68,7 +68,7 @@ def _beam(beam: Branching, entropy: float | None) -> Iterator[str]:
     for passed in beam.passed_over:
         yield f"    {passed.p:.8f}  {passed.piece}  passed over"
     for draw in beam.draws:
-        yield f"    {wording.drawn(draw)}"
+        yield f"    {wording.drawn(*draw)}"
     if entropy is not None:
         yield f"    entropy {entropy:.3f} bits"
 

@@ -45,15 +45,16 @@ def settings(begin: Begin) -> list[str]:
     return [phrase for phrase, applies in phrases.items() if applies]
 
 
-def drawn(draw: Draw) -> str:
-    field = f"{draw.among:,} in the running ({percent(draw.mass)} in all)"
-    return f"drew no. {draw.place:,} of {field}, a {percent(draw.chance)} chance"
+def drawn(candidate: Candidate, draw: Draw) -> str:
+    field = f"no. {draw.place:,} of {draw.among:,} in the running ({percent(draw.mass)} in all)"
+    return f"drew {candidate.piece}, {field}, chance {percent(draw.chance)}"
 
 
 def knocked_out(candidate: Candidate) -> str:
-    cost = candidate.logp * (1 - candidate.decay)
+    cause = " and ".join(["decay"] * (candidate.decay != 1) + ["a toll"] * (candidate.toll > 0))
+    cost = candidate.logp * (1 - candidate.decay) + candidate.toll
     piece = f"{candidate.piece} {percent(candidate.p)} in beam {candidate.parent + 1}"
-    return f"decay knocked out {piece}, by costing it {cost:.3g}"
+    return f"{cause} knocked out {piece}, by costing it {cost:.3g}"
 
 
 def probe_verdict(last: Probe) -> str:

@@ -63,7 +63,11 @@ class PageView(View):
                     "struck": struck,
                     "passed": [(one.parent, visible(one.piece), one.p) for one in step.passed_over],
                     "entropy": [bits and round(bits, 3) for bits in step.entropy],
-                    "draws": [(draw.parent, wording.drawn(draw)) for draw in step.draws],
+                    "draws": [
+                        (beam.number - 1, visible(wording.drawn(*draw)))
+                        for beam in turn.beams
+                        for draw in beam.draws
+                    ],
                 }
             )
         )

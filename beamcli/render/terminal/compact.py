@@ -29,10 +29,10 @@ from beamcli.render.wording import counted, drawn, knocked_out
 _MOST_BEAMS = 8
 _NOTABLE_STRIKE = 0.01  # a guard mostly strikes pieces that stood no chance anyway
 _CLOSE_CALL = 0.25  # a piece that was passed over with this share of the taken one's probability
-_SCORE, _BITS, _PERCENT = 6, 4, 6
+_SCORE, _BITS, _PERCENT = 6, 4, 7
 _PIECES_FOR_ONE = 3  # shown of a beam that takes one piece a step
 _GAP = "  "
-_LEAST_TAIL, _MOST_TAIL = 11, 72
+_LEAST_TAIL, _AMPLE_TAIL, _MOST_TAIL = 6, 18, 72
 
 
 class Compact:
@@ -42,15 +42,17 @@ class Compact:
         self._folded: list[Turn] = []
         self._has_tolls = options.group_count > 1 or bool(options.require)
         has_factors, roomy = options.decay or self._has_tolls, screen.width >= 140
-        self._piece, self._bar = (12, 6 if has_factors else 8) if roomy else (9, 4)
+        self._piece, self._bar = (12, 6 if has_factors else 8) if roomy else (9, 4 if has_factors else 3)
         # Where there is no room for both, a decay factor or a toll takes the place of the bar.
         self._factor = 5 if has_factors and roomy else 0
         self._step = max(len(str(options.steps)), 3)
         self._mark = len(str(options.width))
-        gutter = self._step + 1 + self._mark + 1 + _SCORE + 1 + _BITS + 1
+        self._group = len(f" g{options.groups}") if options.group_count > 1 else 0
+        gutter = self._step + 1 + self._mark + self._group + 1 + _SCORE + 1 + _BITS + 1
         cell = len(_GAP) + self._mark + 1 + self._piece + _PERCENT + 1 + self._bar + self._factor
         most = _PIECES_FOR_ONE if options.width == 1 or options.sample else options.width
-        self._columns = max(1, min(most, (screen.width - gutter - _LEAST_TAIL) // cell))
+        ample, tight = ((screen.width - gutter - tail) // cell for tail in (_AMPLE_TAIL, _LEAST_TAIL))
+        self._columns = min(most, max(1, ample, min(tight, 2)))
         self._tail = max(1, min(screen.width - gutter - self._columns * cell, _MOST_TAIL))
         self._indent = Segment(" " * (gutter + self._tail))
         self._margin = Segment(" " * (self._step + 1))
@@ -79,8 +81,12 @@ class Compact:
         shown = "next pieces"
         if self._columns < options.width and not options.sample:
             shown += f" (best {self._columns} of {options.width}, and any kept)"
-        before = "step".ljust(self._step + self._mark + 2)
-        before += "score".rjust(_SCORE) + " bits " + "beam so far".rjust(self._tail)
+        before = "step".ljust(self._step + self._mark + self._group + 2)
+        before += (
+            "score".rjust(_SCORE)
+            + " bits "
+            + self._screen.right("beam so far" if self._tail > 10 else "beam", self._tail)
+        )
         heading = self._screen.head(before + _GAP + shown, self._screen.width)
         return [*self._screen.flow(phrases, "   "), [], [Segment(heading, FAINT)]]
 
@@ -91,7 +97,9 @@ class Compact:
         yield from self.finish()
         for beam in turn.beams[:_MOST_BEAMS]:
             yield from self._beam(beam, str(turn.step.step) if beam.number == 1 else "", turn.entropy(beam))
-            yield from (self._aside(drawn(draw)) for draw in beam.draws[:_MOST_BEAMS] if draw.among > 1)
+            yield from (
+                self._aside(drawn(own, draw)) for own, draw in beam.draws[:_MOST_BEAMS] if draw.among > 1
+            )
         if rest := turn.beams[_MOST_BEAMS:]:
             fates = Counter(candidate.fate for beam in rest for _, candidate in beam.candidates)
             survivors = fates.total() - fates["pruned"]
@@ -120,10 +128,14 @@ class Compact:
 
     def _beam(self, beam: Branching, step: str, entropy: float | None) -> Iterator[Line]:
         node = beam.node
+        group = f" g{node.candidate.group + 1}" if self._group and node.step else ""
         survives = bool(beam.candidates) and beam.candidates[0][1].fate != "pruned"
         line = [
             Segment(step.rjust(self._step), STRONG),
-            Segment(f" {beam.number:>{self._mark}} {number(node.candidate.score, _SCORE, 2)} ", FAINT),
+            Segment(
+                f" {beam.number:>{self._mark}}{group:<{self._group}} {number(node.candidate.score, _SCORE, 2)} ",
+                FAINT,
+            ),
             Segment(f"{'' if entropy is None else f'{entropy:.1f}':>{_BITS}} ", FAINT),
             Segment(self._screen.right(node.tail.lstrip(), self._tail), PLAIN if survives else FAINT),
         ]
@@ -160,7 +172,7 @@ class Compact:
         if candidate.fate == "finished":
             piece += f" {screen.glyphs.finished}"
         mark = screen.glyphs.dot if pruned else str(place)
-        label = f"{_GAP}{mark:>{self._mark}} {screen.left(piece, self._piece)}"
+        label = f"{_GAP}{mark:>{self._mark}} {screen.left(piece, self._piece)} "
         cell = [Segment(label, style if pruned else style + STRONG)]
         chance, bar = percent(candidate.p), screen.bar(candidate.p, self._bar)
         if candidate.decay == 1 and not candidate.toll:
@@ -176,7 +188,7 @@ class Compact:
     def _other_cell(self, other: Strike | PassedOver) -> Line:
         screen, is_struck = self._screen, isinstance(other, Strike)
         mark = screen.glyphs.struck if is_struck else screen.glyphs.dot
-        label = f"{_GAP}{mark:>{self._mark}} {screen.left(other.piece, self._piece)}"
+        label = f"{_GAP}{mark:>{self._mark}} {screen.left(other.piece, self._piece)} "
         chance = f"{percent(other.p)}{' ' * self._factor} {screen.bar(other.p, self._bar)}"
         return [Segment(label + chance, STRUCK if is_struck and other.p >= _NOTABLE_STRIKE else FAINT)]
 
@@ -201,8 +213,8 @@ class Compact:
 
 
 def _decides_anything(turn: Turn) -> bool:
-    """False where each beam just went on: none forked, fell, ended, was overruled or had a close call."""
-    if turn.step.step == 1 or turn.knocked_out():
+    """False where no beam forked, fell, ended, took the lead, was overruled or wavered."""
+    if turn.step.step == 1 or not turn.survivors or turn.step.candidates[0].parent or turn.knocked_out():
         return True
     for beam in turn.beams:
         kept = [candidate for _, candidate in beam.candidates if candidate.fate != "pruned"]

@@ -140,6 +140,8 @@ class Full:
 
 def _remarks(turn: Turn) -> Iterator[str]:
     yield from map(wording.knocked_out, turn.knocked_out())
-    yield from (f"beam {draw.parent + 1} {wording.drawn(draw)}" for draw in turn.step.draws)
+    yield from (f"beam {beam.number} {wording.drawn(*draw)}" for beam in turn.beams for draw in beam.draws)
+    if not turn.step.draws and any(node.candidate.group for node in turn.survivors):
+        yield f"groups of those kept: {', '.join(str(node.candidate.group + 1) for node in turn.survivors)}"
     if entropies := ", ".join("-" if bits is None else f"{bits:.2f}" for bits in turn.step.entropy):
         yield f"entropy in bits, by beam: {entropies}"

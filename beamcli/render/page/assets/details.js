@@ -66,7 +66,7 @@ function candidateTable(record, entries, selected, select, withBeams = false) {
     ["score", "figure", (one) => decimal(one.score)],
     record.ranked && ["rank score", "figure detail", (one) => decimal(one.rank)],
     record.tolled && ["toll", "figure decay", (one) => (one.toll ? decimal(-one.toll) : "")],
-    ["fate", "fate", (one) => (one.knockedOut ? "knocked out by decay" : one.fate)],
+    ["fate", "fate", (one) => (one.knockedOut ? `knocked out by ${one.decay === 1 ? "a toll" : "decay"}` : one.fate)],
   ].filter(Boolean);
   const row = (one) => {
     const cells = columns.map(([, className, content]) => cell("td", className, content(one)));
