@@ -13,7 +13,7 @@ from beamcli.render.setting_columns import prompt_key, setting_columns, table_li
 from beamcli.render.terminal.screen import FAINT, STRONG, number
 from beamcli.render.wording import counted
 
-_ALWAYS_SHOWN = ("beam", "temp", "decay")
+_USUAL = ("beam", "temp", "decay")
 _RESULTS: dict[str, Callable[[Row], str]] = {
     "score": lambda row: figure(row.result.score),
     "log-prob": lambda row: figure(row.log_prob),
@@ -33,7 +33,10 @@ def _parts(rows: Sequence[Row], width: int) -> Iterator[RenderableType]:
     figures = {name: [cell(row) for row in rows] for name, cell in _RESULTS.items()}
     if any(options.exact for options in grid):
         figures["proved"] = [{True: "yes", False: "no", None: "-"}[row.result.proved] for row in rows]
-    headings, *lines = table_lines(setting_columns(grid, _ALWAYS_SHOWN), figures)
+    # The usual columns give way where others vary, so that a row fits its line.
+    varied = setting_columns(grid)
+    settings = varied if varied.keys() - {*_USUAL} else setting_columns(grid, _USUAL)
+    headings, *lines = table_lines(settings, figures)
     groups: dict[int, list[Row]] = {}
     for row in rows:
         groups.setdefault(row.group, []).append(row)

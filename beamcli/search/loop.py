@@ -61,7 +61,8 @@ class Search:
         self.steps += 1
         pool = Pool(settings, self.beams, self.steps, rows, self.labels)
         kept, pruned = self._strategy.choose(pool)
-        kept.sort(key=pool.rank_score, reverse=True)
+        if self.slots < settings.width or settings.seekers:
+            kept.sort(key=pool.rank_score, reverse=True)
         self.blocked = not kept
         if kept:
             self.beams = [pool.grow(offer) for offer in kept]
@@ -72,7 +73,7 @@ class Search:
         is_stopped = self._watch is not None and self._watch(self.beams)
         over = is_stopped or self.blocked or self.steps >= settings.max_length
         self.live = [] if over else [beam for beam in self.beams if not beam.finished]
-        return pool.describe(kept, pruned)
+        return self.labels and pool.describe(self.labels, kept, pruned)
 
     def contests(self) -> list[tuple[list[Beam], int]]:
         """The live beams that compete with each other, and for how many slots."""

@@ -72,21 +72,29 @@ class Pool:
 
     def contest(self, group: int, slots: int, tolls: Mapping[int, float]) -> list[Offer]:
         """A group's candidates, best first. Each live beam puts up its `slots` likeliest untolled tokens."""
-        settings, step = self.settings, self.step
+        settings, step, beams = self.settings, self.step, self.beams
         offers: list[Offer] = []
-        room = [slots] * len(self.beams)
+        room = [slots] * len(beams)
+
+        is_guarded = bool(settings.guards or settings.forced)
 
         def choices(index: int, sought: Sequence[int]) -> Iterator[tuple[float, int, int, float]]:
-            score = self.beams[index].score
-            for token, logp in self._choices(index, len(tolls)):
-                if token not in sought:
-                    yield -settings.rank_score(score + logp, step), index, token, logp
-                    if not room[index]:
-                        return
+            """A beam's tokens from the likeliest down. Most beams need only the first few ranked."""
+            row, score, given = self._rows(beams[index]), beams[index].score, 0
+            named = self.dictated(index, row) if is_guarded else None
+            for count in (FIRST_FEW, settings.width + len(tolls) + GUARD_REACH):
+                for token, logp in (row.likeliest(count, settings.temperature) if named is None else named)[
+                    given:
+                ]:
+                    given += 1
+                    if token not in sought:
+                        yield -settings.rank_score(score + logp, step), index, token, logp
+                        if not room[index]:
+                            return
 
         live = []
         for index in self.members(group):
-            if not self.beams[index].finished:
+            if not beams[index].finished:
                 sought = self.sought(index) if settings.seekers else []
                 live.append(choices(index, sought))
                 for token in sought:
@@ -99,7 +107,7 @@ class Pool:
         for least_cost, index, token, logp in merge(*live):
             if self._labels is None and len(offers) >= slots and least_cost > offers[slots - 1].cost:
                 break
-            if self.allows(index, token, logp):
+            if not is_guarded or self.allows(index, token, logp):
                 room[index] -= token not in tolls
                 insort(offers, self.offer(index, token, logp, group, tolls.get(token, 0.0)))
         return offers
@@ -148,9 +156,7 @@ class Pool:
             return parent
         return self.settings.extend(parent, offer.token, offer.score, offer.group)
 
-    def describe(self, kept: Sequence[Offer], pruned: Sequence[Offer]) -> Step | None:
-        if (labels := self._labels) is None:
-            return None
+    def describe(self, labels: Labels, kept: Sequence[Offer], pruned: Sequence[Offer]) -> Step:
         candidates = []
         for place, offer in enumerate((*kept, *pruned)):
             _, parent, token, logp, decay, score, toll, group = offer
@@ -188,16 +194,6 @@ class Pool:
                 for token, logp in (choices or row.likeliest(FIRST_FEW, settings.temperature))[:WISHES_SHOWN]:
                     if (index, token) not in taken and not settings.objection(beam, token):
                         yield PassedOver(index, token, labels.piece(token), math.exp(logp))
-
-    def _choices(self, index: int, tolled: int) -> Iterator[Choice]:
-        """A beam's tokens from the likeliest down. Most beams need only the first few ranked."""
-        row, given = self.row(index), 0
-        if (choices := self.dictated(index, row)) is not None:
-            yield from choices
-            return
-        for count in (FIRST_FEW, self.settings.width + tolled + GUARD_REACH):
-            yield from row.likeliest(count, self.settings.temperature)[given:]
-            given = count
 
     def _note(self, index: int, token: int, logp: float, guard: str, reason: str) -> None:
         if self._labels:

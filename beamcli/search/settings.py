@@ -57,7 +57,8 @@ class SearchSettings:
         return tuple([guard.advance(state, token) for guard, state in zip(self.guards, states, strict=True)])
 
     def extend(self, beam: Beam, token: int, score: float, group: int = 0) -> Beam:
-        return Beam((*beam.tokens, token), score, token in self.ends, self.advance(beam.states, token), group)
+        states = beam.states and self.advance(beam.states, token)
+        return Beam((*beam.tokens, token), score, token in self.ends, states, group)
 
     def is_complete(self, beam: Beam) -> bool:
         return beam.finished or len(beam.tokens) >= self.max_length

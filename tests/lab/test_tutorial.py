@@ -25,7 +25,7 @@ def test_the_tutorial_shows_what_its_commands_print(cli, samples, tmp_path, monk
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     entries = list(transcript((samples.parent / "docs" / "tutorial.md").read_text("utf-8")))
-    assert {words[1] for words, _ in entries} == {"samples", "summarize", "compare", "explain"}
+    assert {words[1] for words, _ in entries} == {"samples", "summarize", "complete", "compare", "explain"}
     for words, stretches in entries:
         run = cli(*words[1:], cwd=tmp_path)
         assert run.returncode == 0, run.stderr

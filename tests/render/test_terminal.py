@@ -151,7 +151,7 @@ def test_wide_and_combining_characters_keep_the_columns(drawn, scripted, style, 
 def test_a_stderr_without_unicode_gets_plain_marks(drawn, comeback):
     text = drawn(comeback, encoding="ascii")
     assert "\\" not in text
-    assert re.search(r"1 _a +60% ==- +2 _b +40% =-\n", text)
+    assert re.search(r"1 _a +60% == +2 _b +40% =\n", text)
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -129,11 +129,12 @@ class Compact:
     def _beam(self, beam: Branching, step: str, entropy: float | None) -> Iterator[Line]:
         node = beam.node
         group = f" g{node.candidate.group + 1}" if self._group and node.step else ""
+        name = f"{beam.number:>{self._mark}}{group:<{self._group}}"
         survives = bool(beam.candidates) and beam.candidates[0][1].fate != "pruned"
         line = [
             Segment(step.rjust(self._step), STRONG),
             Segment(
-                f" {beam.number:>{self._mark}}{group:<{self._group}} {number(node.candidate.score, _SCORE, 2)} ",
+                f" {name} {number(node.candidate.score, _SCORE, 2)} ",
                 FAINT,
             ),
             Segment(f"{'' if entropy is None else f'{entropy:.1f}':>{_BITS}} ", FAINT),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from beamcli.search.pool import Pool
+from beamcli.search.pool import Offer, Pool
 from beamcli.search.strategies.strategy import Selection
 
 
@@ -18,13 +18,14 @@ class KeepBest:
 
     def choose(self, pool: Pool) -> Selection:
         slots = self.slots(pool.settings.width)
-        chosen = Selection([], [])
+        kept: list[Offer] = []
+        pruned: list[Offer] = []
         tolls: dict[int, float] = {}
         for group in range(self.groups):
             offers = pool.contest(group, slots, tolls)
-            chosen.kept.extend(offers[:slots])
-            chosen.pruned.extend(offers[slots:])
+            kept += offers[:slots]
+            pruned += offers[slots:]
             if self.diversity:
                 for token in {offer.token for offer in offers[:slots] if offer.token is not None}:
                     tolls[token] = tolls.get(token, 0.0) + self.diversity
-        return chosen
+        return Selection(kept, pruned)
