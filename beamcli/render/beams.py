@@ -13,10 +13,10 @@ _START = Candidate(0, None, None, 1.0, 0.0, 1.0, 0.0, 0.0, "kept")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Node:
+class Survivor:
     """A sequence that held a slot: its parent's pieces and one more."""
 
-    parent: "Node | None" = None
+    parent: "Survivor | None" = None
     candidate: Candidate = _START
     step: int = 0
     place: int = 1  # in its step's ranking, from 1
@@ -32,7 +32,7 @@ class Node:
     def finished(self) -> bool:
         return self.candidate.fate == "finished"
 
-    def path(self) -> list["Node"]:
+    def path(self) -> list["Survivor"]:
         """A node for each piece, from the first to this one."""
         nodes, node = [], self
         while node.parent:
@@ -49,7 +49,7 @@ class Branching:
     """What became of one beam in one step. Places and beam numbers count from 1."""
 
     number: int
-    node: Node
+    node: Survivor
     candidates: list[tuple[int, Candidate]] = field(default_factory=list)  # with their places, best first
     struck: list[Strike] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
@@ -57,12 +57,12 @@ class Branching:
 
 
 @dataclass(frozen=True)
-class Turn:
+class BeamTurn:
     """A step, with the beams that entered it and those that left it."""
 
     step: Step
     beams: list[Branching]
-    survivors: list[Node]
+    survivors: list[Survivor]
 
     def entropy(self, beam: Branching) -> float | None:
         return self.step.entropy[beam.number - 1] if self.step.entropy else None
@@ -82,9 +82,9 @@ class Trail:
 
     def __init__(self, passage: int) -> None:
         self.passage = passage
-        self.beams = [Node()]
+        self.beams = [Survivor()]
 
-    def follow(self, step: Step) -> Turn:
+    def follow(self, step: Step) -> BeamTurn:
         beams = [Branching(number, node) for number, node in enumerate(self.beams, 1)]
         for place, candidate in enumerate(step.candidates, 1):
             beams[candidate.parent].candidates.append((place, candidate))
@@ -99,10 +99,10 @@ class Trail:
         survivors = list(_survivors(step, beams))
         # When the guards leave no candidate, the search ends on the beams that it had.
         self.beams = survivors or self.beams
-        return Turn(step, beams, survivors)
+        return BeamTurn(step, beams, survivors)
 
 
-def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
+def _survivors(step: Step, beams: list[Branching]) -> Iterator[Survivor]:
     pruned = [candidate for candidate in step.candidates if candidate.fate == "pruned"]
     # Where tolls decide, a lead in rank score says nothing.
     cuts = (
@@ -121,7 +121,7 @@ def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
             others += (other for _, other in beam.candidates if other.token_id != candidate.token_id)
             rival = max(others, key=lambda other: other.p, default=None)
             tail = (beam.node.tail + spelt(candidate.piece))[-_TAIL:]
-            yield Node(beam.node, candidate, step.step, place, tail, rival, cuts.get(candidate.group))
+            yield Survivor(beam.node, candidate, step.step, place, tail, rival, cuts.get(candidate.group))
 
 
 def _is_charged_and_pruned(candidate: Candidate) -> bool:
@@ -147,7 +147,7 @@ class View(Protocol):
     def begin_passage(self, begin: Begin, trail: Trail) -> None:
         return
 
-    def step(self, turn: Turn) -> None:
+    def step(self, turn: BeamTurn) -> None:
         return
 
     def end_passage(self, trail: Trail) -> None:

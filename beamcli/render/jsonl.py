@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from beamcli.events import Begin, Probe
-from beamcli.render.beams import Turn, View
+from beamcli.render.beams import BeamTurn, View
 from beamcli.results import Summary
 
 FORMAT_VERSION = 1
@@ -27,7 +27,7 @@ class JsonLinesView(View):
             passages=[{"spans": reading.spans, "tokens": reading.tokens} for reading in begin.passages],
         )
 
-    def step(self, turn: Turn) -> None:
+    def step(self, turn: BeamTurn) -> None:
         step = turn.step
         self._save(
             event="step",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from beamcli.events import Begin, Candidate, Probe
 from beamcli.render import wording
-from beamcli.render.beams import Branching, Trail, Turn, View, spelt
+from beamcli.render.beams import BeamTurn, Branching, Trail, View, spelt
 from beamcli.render.text import visible
 from beamcli.results import Summary
 
@@ -23,7 +23,7 @@ class LogView(View):
         which = f"passage {trail.passage + 1} of {len(begin.passages)}"
         self._lines("", f"{which}: {reading.tokens} tokens, characters {spans}")
 
-    def step(self, turn: Turn) -> None:
+    def step(self, turn: BeamTurn) -> None:
         beams = (line for beam in turn.beams for line in _beam(beam, turn.entropy(beam)))
         ranking = (_ranked(place, candidate) for place, candidate in enumerate(turn.step.candidates, 1))
         self._lines(

@@ -73,7 +73,7 @@ class Search:
         is_stopped = self._watch is not None and self._watch(self.beams)
         over = is_stopped or self.blocked or self.steps >= settings.max_length
         self.live = [] if over else [beam for beam in self.beams if not beam.finished]
-        return self.labels and pool.describe(self.labels, kept, pruned)
+        return pool.describe(self.labels, kept, pruned) if self.labels else None
 
     def contests(self) -> list[tuple[list[Beam], int]]:
         """The live beams that compete with each other, and for how many slots."""

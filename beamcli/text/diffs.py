@@ -8,20 +8,20 @@ from typing import NamedTuple
 _FEWEST_SHARED = 3
 
 
-class Run(NamedTuple):
+class Hunk(NamedTuple):
     ours: slice
     theirs: slice
     same: bool
 
 
-def diff(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> list[Run]:
-    """Runs that cover both sequences, in order, alternately the same and different."""
+def diff(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> list[Hunk]:
+    """Hunks that cover both sequences, in order, alternately the same and different."""
     opcodes = SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-    runs: list[Run] = []
+    hunks: list[Hunk] = []
     for index, (kind, start, end, their_start, their_end) in enumerate(opcodes):
         same = kind == "equal" and (end - start >= _FEWEST_SHARED or index in (0, len(opcodes) - 1))
-        if runs and not same and not runs[-1].same:
-            earlier = runs.pop()
+        if hunks and not same and not hunks[-1].same:
+            earlier = hunks.pop()
             start, their_start = earlier.ours.start, earlier.theirs.start
-        runs.append(Run(slice(start, end), slice(their_start, their_end), same))
-    return runs
+        hunks.append(Hunk(slice(start, end), slice(their_start, their_end), same))
+    return hunks

@@ -121,6 +121,14 @@ def test_on_a_terminal_one_document_is_traced_unless_asked_not_to_be(on_terminal
         assert on_terminal(*SHORT, "docs/a.txt", flag) == (0, plain)
 
 
+def test_on_a_terminal_lines_break_between_words(on_terminal, cli, samples, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    words = ("summarize", str(samples / "wiki-fox.txt"), "--cite", "--no-trace")
+    _, screen = on_terminal(*words)
+    assert max(map(len, screen.splitlines())) <= 40
+    assert screen.split() == cli(*words).stdout.split()
+
+
 def test_on_a_terminal_several_documents_show_progress(on_terminal, folder):
     assert "3/3 documents" in on_terminal(*SHORT, "docs")[1]
 

@@ -136,6 +136,15 @@ def test_a_sampled_batch_carries_on_with_the_seed_that_it_chose(cli, story_file,
     assert "--seed was" in cli(*words, "--seed", 1).stderr
 
 
+def test_a_decoder_only_model_continues_a_text_and_can_be_questioned():
+    gpt2, text = beamcli.Summarizer("distilbert/distilgpt2"), "We do this as a"
+    assert gpt2.complete(text, max_length=3).summary == " matter of principle"
+    found = beamcli.explain(gpt2, text, "matter of course", complete=True, max_length=3)
+    assert (found.verdict, found.pruned_at) == ("pruned", 3)
+    written = gpt2.complete(text, require="Zürich", ban="matter", max_length=8).summary
+    assert "Zürich" in written and "matter" not in written
+
+
 def test_what_cannot_work_is_refused_in_a_line(cli, refused, story_file):
     refused(cli("explain", story_file, "--text", "a", "--sample"), 2, "--sample prunes nothing")
     refused(cli("complete", "a", "--model", "google-t5/t5-small"), 1, "cannot continue a text")

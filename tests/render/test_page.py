@@ -242,3 +242,11 @@ def test_draws_tolls_and_proofs_are_on_the_page(show, summarizer):
     assert "toll" in texts(page, "#chosen th")
     page.select_option("#documents", index=2)
     assert page.text_content("#proof").startswith("Not proved")
+
+
+def test_a_notebook_cell_holds_the_working_page(open_page, summarizer, tmp_path):
+    cell = summarizer.trace("The fox jumps over the dog.", raw=True, max_length=3)._repr_html_()
+    (tmp_path / "cell.html").write_text(f'<meta charset="utf-8">{cell}', "utf-8")
+    frame = open_page(tmp_path / "cell.html").frame_locator("iframe")
+    frame.locator("#forward").click()
+    assert frame.locator("#position").text_content() == "step 2 of 3"

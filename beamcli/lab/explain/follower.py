@@ -9,7 +9,7 @@ from beamcli.errors import OptionError
 from beamcli.lab.explain.expected import read_ending
 from beamcli.lab.explain.pieces import score_pieces, side_by_side
 from beamcli.lab.explain.quotations import as_written, spell
-from beamcli.lab.explain.reruns import Block, continue_from, pass_guards, smallest_width
+from beamcli.lab.explain.reruns import Blockage, continue_from, pass_guards, smallest_width
 from beamcli.lab.explain.results import Difference, ErrorType, Explanation, Piece, ScoredText
 from beamcli.lab.explain.spelling import HOPELESS, Speller
 from beamcli.lab.explain.wording import in_words
@@ -108,7 +108,7 @@ class Follower:
             return replace(self._scored(self._final(found, heir), tokens), continuation=self._described(heir))
         found = self._fate(found, self._last_try(heir) if heir else tokens)
         states = pass_guards(tokens, self._settings)
-        if isinstance(states, Block) or found.verdict == "too_long":
+        if isinstance(states, Blockage) or found.verdict == "too_long":
             return found
         ending = continue_from(self._tree, self._settings, Beam(tokens, found.score or 0.0, False, states))
         return self._judged(replace(found, continuation=self._described(ending)), ending.tokens, speller)
@@ -131,7 +131,7 @@ class Follower:
 
     def _fate(self, found: Explanation, tokens: Tokens) -> Explanation:
         """Where the search, which did not end on `tokens`, lost them."""
-        if isinstance(block := pass_guards(tokens, self._settings), Block):
+        if isinstance(block := pass_guards(tokens, self._settings), Blockage):
             found = replace(found, blocked_at=block.step, guard=block.guard, reason=block.reason)
         for step, kept in enumerate(self._kept):
             if step == found.blocked_at:
@@ -162,7 +162,7 @@ class Follower:
 
         prefers = self._beats_winner(tokens)
         error: ErrorType = "search" if prefers else "model"
-        if prefers and isinstance(pass_guards(tokens, self._settings), Block):
+        if prefers and isinstance(pass_guards(tokens, self._settings), Blockage):
             error = "guard"
         elif prefers and len(tokens) > self._settings.max_length:
             error = "length"

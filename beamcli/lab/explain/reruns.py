@@ -42,17 +42,17 @@ def continue_from(tree: Tree, settings: SearchSettings, beam: Beam) -> Beam:
     return search.results()[0]
 
 
-class Block(NamedTuple):
+class Blockage(NamedTuple):
     step: int
     guard: str
     reason: str
 
 
-def pass_guards(tokens: Tokens, settings: SearchSettings) -> tuple[Any, ...] | Block:
+def pass_guards(tokens: Tokens, settings: SearchSettings) -> tuple[Any, ...] | Blockage:
     """The guards' states after `tokens`, or the first strike against one of them."""
     beam = settings.start()
     for step, token in enumerate(tokens, 1):
         if objection := settings.objection(beam, token):
-            return Block(step, *objection)
+            return Blockage(step, *objection)
         beam = settings.extend(beam, token, 0.0)
     return beam.states

@@ -10,18 +10,18 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from beamcli.events import Begin
-from beamcli.render.beams import Node, spelt
+from beamcli.render.beams import Survivor, spelt
 from beamcli.results import Citation, Summary
 
-Run = dict[str, Any]
+TextRun = dict[str, Any]
 
 _WORD = re.compile(r"\s*(\w+|\S)")
 
 
-def summary_runs(summary: Summary, winners: Sequence[Node]) -> list[Run]:
+def summary_runs(summary: Summary, winners: Sequence[Survivor]) -> list[TextRun]:
     """The summary sentence by sentence, each with its citation's number, its passage and its words."""
     written = [list(_words(winner)) for winner in winners]
-    runs: list[Run] = []
+    runs: list[TextRun] = []
 
     def add(text: str, cite: int | None = None) -> None:
         if text.strip():
@@ -40,13 +40,13 @@ def summary_runs(summary: Summary, winners: Sequence[Node]) -> list[Run]:
     return runs
 
 
-def _matched(text: str, written: Sequence[tuple[str, Run]]) -> list[Run]:
+def _matched(text: str, written: Sequence[tuple[str, TextRun]]) -> list[TextRun]:
     """Each word of `text`, with its probability and the step of its least likely piece.
 
     Printing may drop, add or capitalise words, so they are matched with the ones that the search wrote.
     """
     matches = list(_WORD.finditer(text))
-    runs: list[Run] = [{"space": match[0].removesuffix(match[1]), "text": match[1]} for match in matches]
+    runs: list[TextRun] = [{"space": match[0].removesuffix(match[1]), "text": match[1]} for match in matches]
     matcher = SequenceMatcher(
         a=[word.casefold() for word, _ in written],
         b=[match[1].casefold() for match in matches],
@@ -58,7 +58,7 @@ def _matched(text: str, written: Sequence[tuple[str, Run]]) -> list[Run]:
     return runs
 
 
-def _words(winner: Node) -> Iterator[tuple[str, Run]]:
+def _words(winner: Survivor) -> Iterator[tuple[str, TextRun]]:
     nodes = [node for node in winner.path() if not node.finished]
     piece_ends = list(accumulate(len(node.piece) for node in nodes))
     for match in _WORD.finditer(spelt("".join(node.piece for node in nodes))):
@@ -68,7 +68,7 @@ def _words(winner: Node) -> Iterator[tuple[str, Run]]:
         yield match[1], {"p": float(f"{p:.4g}"), "step": weakest.step}
 
 
-def source_runs(begin: Begin, citations: Sequence[Citation]) -> list[Run]:
+def source_runs(begin: Begin, citations: Sequence[Citation]) -> list[TextRun]:
     """The whole text, cut wherever the passages that read it, or the citations that point to it, change."""
     text = begin.document.text
     changes: defaultdict[int, Counter[tuple[str, int]]] = defaultdict(Counter)
@@ -82,7 +82,7 @@ def source_runs(begin: Begin, citations: Sequence[Citation]) -> list[Run]:
     marks: Counter[tuple[str, int]] = Counter()
     for start, end in pairwise(sorted({0, len(text), *changes})):
         marks += changes[start]
-        run: Run = {"text": text[start:end], "passages": [], "cites": []}
+        run: TextRun = {"text": text[start:end], "passages": [], "cites": []}
         for kind, number in sorted(marks):
             run[kind].append(number)
         if run["cites"]:

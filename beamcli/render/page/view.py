@@ -9,7 +9,7 @@ from typing import Any
 
 from beamcli.events import Begin, Candidate, Probe
 from beamcli.render import wording
-from beamcli.render.beams import Node, Trail, Turn, View, spelt
+from beamcli.render.beams import BeamTurn, Survivor, Trail, View, spelt
 from beamcli.render.jsonl import strict_json
 from beamcli.render.outcome import closest_calls, narrowest_escape
 from beamcli.render.page.texts import source_runs, summary_runs
@@ -30,7 +30,7 @@ class PageView(View):
         self._begin: Begin | None = None
         self._trail: Trail | None = None
         self._steps: list[str] = []
-        self._winners: list[Node] = []
+        self._winners: list[Survivor] = []
         self._probes: list[Probe] = []
         self._failures: list[Failure] = []
 
@@ -49,7 +49,7 @@ class PageView(View):
     def begin_passage(self, begin: Begin, trail: Trail) -> None:
         self._trail, self._steps = trail, []
 
-    def step(self, turn: Turn) -> None:
+    def step(self, turn: BeamTurn) -> None:
         step, lost = turn.step, turn.knocked_out()
         pool = [(*_row(candidate), candidate.toll, int(candidate in lost)) for candidate in step.candidates]
         struck = [

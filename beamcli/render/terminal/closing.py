@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from beamcli.events import SPACE_MARK
-from beamcli.render.beams import Node, Trail, spelt
+from beamcli.render.beams import Survivor, Trail, spelt
 from beamcli.render.outcome import Limb, closest_calls, narrowest_escape, partings
 from beamcli.render.terminal.screen import FAINT, KEPT, PLAIN, STRONG, Line, Screen, number, percent
 from beamcli.results import PassageSummary
@@ -50,7 +50,7 @@ def contributions(screen: Screen, passages: Sequence[PassageSummary]) -> Iterato
 
 
 class _Tree:
-    def __init__(self, screen: Screen, finals: list[Node]) -> None:
+    def __init__(self, screen: Screen, finals: list[Survivor]) -> None:
         self._screen = screen
         self._finals = finals
         self._ranked = any(node.candidate.rank_score != node.candidate.score for node in finals)
@@ -77,7 +77,7 @@ class _Tree:
         return f"  #{place} {number(candidate.score, 7, 3)}{rank}"
 
 
-def _call(screen: Screen, node: Node, winner: Node) -> Line:
+def _call(screen: Screen, node: Survivor, winner: Survivor) -> Line:
     assert node.parent
     width = 14 if screen.width >= 72 else 6
     piece = screen.head(node.piece, width)

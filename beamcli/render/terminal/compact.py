@@ -9,7 +9,7 @@ from rich.style import Style
 
 from beamcli.events import Candidate, PassedOver, Strike
 from beamcli.options import Options
-from beamcli.render.beams import Branching, Turn, spelt
+from beamcli.render.beams import BeamTurn, Branching, spelt
 from beamcli.render.terminal.screen import (
     DECAYED,
     FAINT,
@@ -39,7 +39,7 @@ class Compact:
     def __init__(self, screen: Screen, options: Options) -> None:
         self._screen = screen
         self._options = options
-        self._folded: list[Turn] = []
+        self._folded: list[BeamTurn] = []
         self._has_tolls = options.group_count > 1 or bool(options.require)
         has_factors, roomy = options.decay or self._has_tolls, screen.width >= 140
         self._piece, self._bar = (12, 6 if has_factors else 8) if roomy else (9, 4 if has_factors else 3)
@@ -90,7 +90,7 @@ class Compact:
         heading = self._screen.head(before + _GAP + shown, self._screen.width)
         return [*self._screen.flow(phrases, "   "), [], [Segment(heading, FAINT)]]
 
-    def step(self, turn: Turn) -> Iterator[Line]:
+    def step(self, turn: BeamTurn) -> Iterator[Line]:
         if not _decides_anything(turn):
             self._folded.append(turn)
             return
@@ -213,7 +213,7 @@ class Compact:
         return [self._margin, Segment(self._screen.head(text, room), style)]
 
 
-def _decides_anything(turn: Turn) -> bool:
+def _decides_anything(turn: BeamTurn) -> bool:
     """False where no beam forked, fell, ended, took the lead, was overruled or wavered."""
     if turn.step.step == 1 or not turn.survivors or turn.step.candidates[0].parent or turn.knocked_out():
         return True

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from beamcli.events import Candidate, PassedOver, Strike
 from beamcli.options import Options
 from beamcli.render import wording
-from beamcli.render.beams import Node, Turn
+from beamcli.render.beams import BeamTurn, Survivor
 from beamcli.render.terminal.screen import (
     DECAYED,
     FAINT,
@@ -50,7 +50,7 @@ class Full:
             return [[]]
         return [*self._screen.sentence(f"rank = score / length ** {penalty:g}", FAINT), []]
 
-    def step(self, turn: Turn) -> Iterator[Line]:
+    def step(self, turn: BeamTurn) -> Iterator[Line]:
         screen = self._screen
         before = f"step {turn.step.step}".ljust(self._place + 1 + _FATE + 1)
         text = screen.left("beam", self._beam + 1 + self._tail).replace(screen.glyphs.ellipsis, " ")
@@ -79,7 +79,7 @@ class Full:
         toll = f" {'toll':>5}" if self._has_tolls else ""
         return f" {'p':>6}{bar} {'before':>{_SCORE}} + {'ln p':>6}{decay} = {'score':>{_SCORE}}{rank}{toll}"
 
-    def _candidate(self, place: int, candidate: Candidate, parent: Node) -> Line:
+    def _candidate(self, place: int, candidate: Candidate, parent: Survivor) -> Line:
         screen, options = self._screen, self._options
         style = FATE_STYLES[candidate.fate]
         body = FAINT if candidate.fate == "pruned" else PLAIN
@@ -109,14 +109,14 @@ class Full:
             line.append(Segment(f" {number(candidate.toll, 5, 1)}", DECAYED + body))
         return line
 
-    def _passed_over(self, passed: PassedOver, parent: Node) -> Line:
+    def _passed_over(self, passed: PassedOver, parent: Survivor) -> Line:
         return [
             Segment(f"{'':>{self._place}} {'passed':<{_FATE}} ", FAINT),
             *self._source(passed.parent, parent, True),
             Segment(self._screen.left(passed.piece, self._piece) + self._chance(passed.p), FAINT),
         ]
 
-    def _strike(self, strike: Strike, parent: Node) -> Iterator[Line]:
+    def _strike(self, strike: Strike, parent: Survivor) -> Iterator[Line]:
         screen = self._screen
         line = [
             Segment(f"{screen.glyphs.struck:>{self._place}} {'struck':<{_FATE}} ", STRUCK),
@@ -129,7 +129,7 @@ class Full:
             line = [self._margin]
         yield [*line, Segment(screen.head(why, screen.width - Segment.get_line_length(line)), FAINT)]
 
-    def _source(self, index: int, parent: Node, faint: bool) -> Line:
+    def _source(self, index: int, parent: Survivor, faint: bool) -> Line:
         tail = self._screen.right(parent.tail.lstrip(), self._tail) if self._tail else ""
         return [Segment(f"{index + 1:>{self._beam}} ", FAINT), Segment(f"{tail} ", FAINT if faint else PLAIN)]
 
@@ -138,7 +138,7 @@ class Full:
         return f" {shown} {self._screen.bar(p, self._bar)}" if self._bar else f" {shown}"
 
 
-def _remarks(turn: Turn) -> Iterator[str]:
+def _remarks(turn: BeamTurn) -> Iterator[str]:
     yield from map(wording.knocked_out, turn.knocked_out())
     yield from (f"beam {beam.number} {wording.drawn(*draw)}" for beam in turn.beams for draw in beam.draws)
     if not turn.step.draws and any(node.candidate.group for node in turn.survivors):

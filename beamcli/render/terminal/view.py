@@ -4,7 +4,7 @@ from rich.segment import Segment
 
 from beamcli.events import Begin, Probe
 from beamcli.render import wording
-from beamcli.render.beams import Trail, Turn, View
+from beamcli.render.beams import BeamTurn, Trail, View
 from beamcli.render.terminal.best_first import probe_lines
 from beamcli.render.terminal.closing import closing, contributions
 from beamcli.render.terminal.compact import Compact
@@ -43,7 +43,7 @@ class TerminalView(View):
             screen.draw([heading, *facts, [Segment(screen.head(opening, screen.width))]])
         screen.draw(self._steps.legend())
 
-    def step(self, turn: Turn) -> None:
+    def step(self, turn: BeamTurn) -> None:
         self._screen.draw(self._steps.step(turn))
 
     def end_passage(self, trail: Trail) -> None:
