@@ -13,10 +13,10 @@ _START = Candidate(0, None, None, 1.0, 0.0, 1.0, 0.0, 0.0, "kept")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Node:
+class Survivor:
     """A sequence that held a slot: its parent's pieces and one more."""
 
-    parent: "Node | None" = None
+    parent: "Survivor | None" = None
     candidate: Candidate = _START
     step: int = 0
     place: int = 1  # in its step's ranking, from 1
@@ -32,7 +32,7 @@ class Node:
     def finished(self) -> bool:
         return self.candidate.fate == "finished"
 
-    def path(self) -> list["Node"]:
+    def path(self) -> list["Survivor"]:
         """A node for each piece, from the first to this one."""
         nodes, node = [], self
         while node.parent:
@@ -49,31 +49,31 @@ class Branching:
     """What became of one beam in one step. Places and beam numbers count from 1."""
 
     number: int
-    node: Node
+    node: Survivor
     candidates: list[tuple[int, Candidate]] = field(default_factory=list)  # with their places, best first
     struck: list[Strike] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
-    draws: list[Draw] = field(default_factory=list)
+    draws: list[tuple[Candidate, Draw]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Turn:
+class BeamTurn:
     """A step, with the beams that entered it and those that left it."""
 
     step: Step
     beams: list[Branching]
-    survivors: list[Node]
+    survivors: list[Survivor]
 
     def entropy(self, beam: Branching) -> float | None:
         return self.step.entropy[beam.number - 1] if self.step.entropy else None
 
     def knocked_out(self) -> list[Candidate]:
-        """The pruned candidates that would have had a slot but for this step's decay."""
+        """The pruned candidates that would have had a slot but for this step's decay and tolls."""
         candidates, lost = self.step.candidates, []
-        for group in sorted({own.group for own in candidates if own.fate == "pruned" and own.decay != 1}):
-            rivals = sorted((own for own in candidates if own.group == group), key=_undecayed, reverse=True)
+        for group in sorted({own.group for own in candidates if _is_charged_and_pruned(own)}):
+            rivals = sorted((own for own in candidates if own.group == group), key=_uncharged, reverse=True)
             slots = sum(own.fate != "pruned" for own in rivals)
-            lost += [own for own in rivals[:slots] if own.fate == "pruned" and own.decay != 1]
+            lost += [own for own in rivals[:slots] if _is_charged_and_pruned(own)]
         return lost
 
 
@@ -82,9 +82,9 @@ class Trail:
 
     def __init__(self, passage: int) -> None:
         self.passage = passage
-        self.beams = [Node()]
+        self.beams = [Survivor()]
 
-    def follow(self, step: Step) -> Turn:
+    def follow(self, step: Step) -> BeamTurn:
         beams = [Branching(number, node) for number, node in enumerate(self.beams, 1)]
         for place, candidate in enumerate(step.candidates, 1):
             beams[candidate.parent].candidates.append((place, candidate))
@@ -92,15 +92,17 @@ class Trail:
             beams[strike.parent].struck.append(strike)
         for passed in step.passed_over:
             beams[passed.parent].passed_over.append(passed)
-        for draw in step.draws:
-            beams[draw.parent].draws.append(draw)
+        draws = {draw.group: draw for draw in step.draws}
+        for candidate in step.candidates:
+            if candidate.group in draws:
+                beams[candidate.parent].draws.append((candidate, draws[candidate.group]))
         survivors = list(_survivors(step, beams))
         # When the guards leave no candidate, the search ends on the beams that it had.
         self.beams = survivors or self.beams
-        return Turn(step, beams, survivors)
+        return BeamTurn(step, beams, survivors)
 
 
-def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
+def _survivors(step: Step, beams: list[Branching]) -> Iterator[Survivor]:
     pruned = [candidate for candidate in step.candidates if candidate.fate == "pruned"]
     # Where tolls decide, a lead in rank score says nothing.
     cuts = (
@@ -119,12 +121,16 @@ def _survivors(step: Step, beams: list[Branching]) -> Iterator[Node]:
             others += (other for _, other in beam.candidates if other.token_id != candidate.token_id)
             rival = max(others, key=lambda other: other.p, default=None)
             tail = (beam.node.tail + spelt(candidate.piece))[-_TAIL:]
-            yield Node(beam.node, candidate, step.step, place, tail, rival, cuts.get(candidate.group))
+            yield Survivor(beam.node, candidate, step.step, place, tail, rival, cuts.get(candidate.group))
 
 
-def _undecayed(candidate: Candidate) -> float:
-    """What it would have competed on."""
-    score = candidate.score - candidate.logp * (candidate.decay - 1) - candidate.toll
+def _is_charged_and_pruned(candidate: Candidate) -> bool:
+    return candidate.fate == "pruned" and (candidate.decay != 1 or candidate.toll > 0)
+
+
+def _uncharged(candidate: Candidate) -> float:
+    """The rank score that it would have competed on."""
+    score = candidate.score - candidate.logp * (candidate.decay - 1)
     return score * candidate.rank_score / candidate.score if candidate.score else score
 
 
@@ -141,7 +147,7 @@ class View(Protocol):
     def begin_passage(self, begin: Begin, trail: Trail) -> None:
         return
 
-    def step(self, turn: Turn) -> None:
+    def step(self, turn: BeamTurn) -> None:
         return
 
     def end_passage(self, trail: Trail) -> None:
