@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from beamcli.batch.entry import Entry, failing, is_url, text_digest
+from beamcli.batch.entry import Entry, failing, text_digest
 from beamcli.batch.json_lines import read_json_lines
 from beamcli.batch.records import Fields
 from beamcli.batch.tables import opens_like_table, read_table
 from beamcli.documents import find_documents, read_document
 from beamcli.documents.formats import is_container
 from beamcli.documents.limits import MAX_CONTAINER_BYTES, MEGABYTE
+from beamcli.documents.sources import is_url
 from beamcli.errors import InputError
 from beamcli.filesystem import identity
 

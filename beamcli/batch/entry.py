@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
 
 from beamcli.documents import Document
+from beamcli.documents.sources import is_url as is_url
 from beamcli.errors import InputError
 from beamcli.filesystem import identity, real_path
 
@@ -51,10 +52,6 @@ def key_of(kind: str, id: Id) -> str:
 
 def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
-
-
-def is_url(input: str) -> bool:
-    return input.lower().startswith(("http://", "https://"))
 
 
 def source_of(input: str, output: Path) -> str:

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from beamcli.documents.contents import without_contents
 from beamcli.documents.document import Document, Heading, Origin, Turn, count_letters
-from beamcli.documents.headings import own_title
 from beamcli.documents.prose import BULLETS, Block, Content, is_closed, single_spaced
+from beamcli.documents.titles import own_title
 from beamcli.documents.wrapping import BREAK, mend_broken_words
 
-_LEADING_BULLETS = re.compile(rf"(?:[{BULLETS}] ?|[-*+–>] |#{{2,6}} |# (?=[A-Z]))+")
+_LEADING_BULLETS = re.compile(rf"(?:[{BULLETS}] ?|[-*+–] |> (?![\d$£€])|#{{2,6}} |# (?=[A-Z]))+")
 _LETTER = re.compile(r"[^\W_]")
 _GAP = "\n\n"
 _PLAIN = Block("")

@@ -4,9 +4,10 @@ import re
 from itertools import groupby
 
 from beamcli.documents.document import count_letters
-from beamcli.documents.prose import Block
+from beamcli.documents.prose import CELL_SEPARATOR, Block
 
 _PAGE_NUMBER = re.compile(r"[\s.…](?:\d{1,4}|[ivx]{1,5})$")
+_PAGE_COLUMN = r"(?i)\b(?:p[aá]g|seite|sid[ae]|str|blz)\w*\W*$"
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_ENTRY = 200
 _FEWEST_ENTRIES = 3
@@ -40,12 +41,22 @@ def without_contents(blocks: list[Block]) -> list[Block]:
         above = blocks[start - 1].text if start else ""
         is_title = above.count(" ") < _MOST_TITLE_WORDS and not above.endswith(".")
         # A list that finishes a sentence says something, even if each item has a section to come.
-        if 2 * len(entries) > end - start and (is_title or not above.endswith(":")):
+        is_list = above.endswith(":") and not (is_title and (gives_page(start) or "content" in above.lower()))
+        if 2 * len(entries) > end - start and not is_list and not _are_figures(blocks[start:end], above):
             start -= is_title and start > 1
             kept[start:end] = [
                 Block("", left_out=block.left_out + count_letters(block.text)) for block in blocks[start:end]
             ]
     return kept
+
+
+def _are_figures(rows: list[Block], above: str) -> bool:
+    """A table may give a number for each section too. Pages only go up, and their column says so."""
+    found = (_PAGE_NUMBER.search(row.text) for row in rows)
+    numbers = [int(number[0][1:]) for number in found if number and number[0][1:].isdigit()]
+    has_other_column = CELL_SEPARATOR in above and not re.search(_PAGE_COLUMN, above)
+    has_values = all(row.text.rstrip("0123456789 ").endswith((":", "=")) for row in rows)
+    return bool(numbers) and (numbers != sorted(numbers) or has_other_column or has_values)
 
 
 def _words(text: str) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from beamcli.documents.characters import normalize
 from beamcli.documents.gutenberg import without_gutenberg_licence
-from beamcli.documents.headings import own_title, with_headings
+from beamcli.documents.headings import with_headings
 from beamcli.documents.limits import check_line_count
 from beamcli.documents.prose import Block, Content, is_closed, single_spaced
 from beamcli.documents.speakers import label_of, with_speakers
+from beamcli.documents.titles import own_title
 from beamcli.documents.transcripts import is_transcript, read_transcript
 
 _LONGEST_LABEL = 60

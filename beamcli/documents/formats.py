@@ -24,6 +24,9 @@ READERS = {
     "image": "image",
 }
 FORMATS = tuple(READERS)
+# Not a format to ask for: it falls back on "text".
+READERS["saved mail"] = "mail.saved"
+SENDER_LABEL = "From|Von|De|Van|Da|Från|Fra|Od"
 TEXT_FORMATS = ("text", "markdown", "html", "srt", "vtt")
 
 _SUFFIXES = {
@@ -82,11 +85,12 @@ _CONTAINERS = {
     "image": rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0",
 }
 _COMPRESSED = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY")
-# Header fields up to one that only a mail program writes.
+# Header fields up to one that only a mail in its transport form has.
 _MAIL_HEADER = (
     rb"(?i)(?:\xef\xbb\xbf)?(?:From \S+ .*\d:\d\d.*\n[\w-]+:"
     rb"|(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?"
-    rb"(?:Message-ID: *<|Received: *(?:from|by) |MIME-Version: *1|Return-Path: *<))"
+    rb"(?:Content-Transfer-Encoding:|Content-Type: *\w+/"
+    rb"|Received: *(?:from|by) |MIME-Version: *1|Return-Path: *<))"
 )
 _OPENINGS = {
     "vtt": r"WEBVTT\b",
@@ -120,7 +124,7 @@ def binary_format(data: bytes, suffix: str) -> str | None:
         kind = named if named in _REFUSALS else next(streams, "office")
     elif kind is None and data.startswith(_COMPRESSED):
         kind = "archive"
-    elif kind is None and named in (None, "text", "outlook") and _is_mail(data[:_SAMPLE]):
+    elif kind is None and named in (None, "text", "outlook") and is_mail(data):
         kind = "mail"
     kind = kind or named
     if kind in _REFUSALS:
@@ -134,6 +138,8 @@ def text_format(text: str, suffix: str, *, guess_markdown: bool) -> str:
     kind = _KIND_BY_SUFFIX.get(suffix)
     if kind in (None, "text"):
         kind = _match_opening(_OPENINGS, head) or kind
+    if kind is None and may_be_saved_mail(head.partition("\n\n")[0]):
+        kind = "text"
     if kind is None and guess_markdown and re.search(_MARKDOWN_SIGN, head):
         kind = "markdown" if _match_opening(_OPENINGS_WITHOUT_SUFFIX, head) in (None, "html") else None
     if kind is None:
@@ -143,11 +149,18 @@ def text_format(text: str, suffix: str, *, guess_markdown: bool) -> str:
     return kind
 
 
+def may_be_saved_mail(text: str) -> bool:
+    """A quick look, which spares other text the mail reader's imports."""
+    head = "\n" + text[:_SAMPLE]
+    return any(f"\n{label}{colon}" in head for label in SENDER_LABEL.split("|") for colon in (":", " :"))
+
+
 def _container(head: bytes) -> str | None:
     return next((kind for kind, signature in _CONTAINERS.items() if re.match(signature, head)), None)
 
 
-def _is_mail(head: bytes) -> bool:
+def is_mail(data: bytes) -> bool:
+    head = data[:_SAMPLE]
     has_sender = head.startswith(b"From ") or b"from:" in head.lower()
     return has_sender and bool(re.match(_MAIL_HEADER, head))
 

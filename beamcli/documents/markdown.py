@@ -9,12 +9,12 @@ from markdown_it.token import Token
 
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
-from beamcli.documents.headings import own_title
 from beamcli.documents.limits import check_line_count
 from beamcli.documents.markdown_inline import inline_text
 from beamcli.documents.prose import CELL_SEPARATOR, Block, Content, single_spaced
 from beamcli.documents.speakers import label_of, with_speakers
 from beamcli.documents.text import preformatted_prose
+from beamcli.documents.titles import own_title
 from beamcli.documents.web.markup import parse_html
 from beamcli.documents.wrapping import join_lines
 from beamcli.errors import InputError
@@ -36,9 +36,10 @@ _DEEPEST_NESTING = 100
 
 def read(markdown: str) -> Content:
     markdown = _FOOTNOTE_TEXT.sub(lambda note: "\n" * note[0].count("\n"), normalize(markdown))
-    title = None
+    title, title_line = "", 0
     if front := _FRONT_MATTER.match(markdown):
-        title = _TITLE.search(front[0])
+        if found := _TITLE.search(front[0]):
+            title, title_line = found[1].rstrip("\"' "), front[0].count("\n", 0, found.start())
         markdown = "\n" * front[0].count("\n") + markdown[front.end() :]
     lines = [""] * (markdown.count("\n") + 1)
     blocks = []
@@ -48,9 +49,15 @@ def read(markdown: str) -> Content:
         for number, line in enumerate(block_lines, first_line):
             lines[min(number, len(lines) - 1)] += line
         blocks += [block._replace(text=text) for text in _split_at_labels(block_lines)]
+    shown = own_title(blocks)
+    if shown and [block.text for block in blocks if block.level == 1] == [shown]:
+        title = shown
+    elif title and title != shown:
+        blocks.insert(0, Block(title, 1))
+        lines[title_line] = title
     origin = Origin("line", "\n".join(lines))
     del lines
-    return Content(with_speakers(blocks), origin, title[1].rstrip("\"' ") if title else own_title(blocks))
+    return Content(with_speakers(blocks), origin, title or shown)
 
 
 def _split_at_labels(lines: list[str]) -> Iterator[str]:
@@ -83,9 +90,10 @@ def _leaves(markdown: str, references: dict[str, Any]) -> list[tuple[int, str, B
     """The first line, token type and source of each block that holds text."""
     leaves: list[tuple[int, str, Block]] = []
     level = lists = 0
+    year = ""
 
     def take(token: Token) -> None:
-        nonlocal level, lists
+        nonlocal level, lists, year
         if token.level >= 2 * _DEEPEST_NESTING:
             raise InputError(
                 f"nests lists or quotations more than {_DEEPEST_NESTING} deep; pass --format text"
@@ -94,9 +102,12 @@ def _leaves(markdown: str, references: dict[str, Any]) -> list[tuple[int, str, B
             level = int(token.tag[1]) if token.nesting > 0 else 0
         elif token.type.startswith("list_item"):
             lists += token.nesting
+            # "2019. It rained." is a list item to CommonMark.
+            year = f"{token.info}{token.markup} " if len(token.info) > 3 else ""
         elif token.content and token.map and (token.type != "fence" or token.info.strip() in _PLAIN_FENCES):
             first_line = token.map[0] + (token.type == "fence")
-            leaves.append((first_line, token.type, Block(token.content, level, lists > 0)))
+            leaves.append((first_line, token.type, Block(year + token.content, level, lists > 0)))
+            year = ""
 
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * _DEEPEST_NESTING + 2})
     tokens = _Drain(take)

@@ -12,10 +12,10 @@ from beamcli.documents.web.markup import parse_html
 
 _PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[\\`*_~\[<&{%=]")
-# Footnote references, task boxes, alert labels, heading anchors, and Obsidian's comments, embeds and
+# Footnote references, ticked boxes, alert labels, heading anchors, and Obsidian's comments, embeds and
 # highlights, all of which CommonMark leaves as text.
 _EXTENSION_MARK = re.compile(
-    r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Za-z]+\]|\{#[\w-]{1,80}\}$|(?<!\d)%%[^%]{1,500}%%"
+    r"\[\^[^\]\s]{1,40}\]|^\[[xX]\] |^\[![A-Za-z]+\]|\{#[\w-]{1,80}\}$|(?<!\d)%%[^%]{1,500}%%"
     r"|!\[\[[^\[\]]{1,200}\]\]|(?<![\w=])==(?=\w)|(?<=[\w.])==(?![\w=])"
 )
 _WIKI_LINK = re.compile(r"(?<!\w)\[\[(?:[^\[\]|]{1,200}\|)?#?([^\[\]\s][^\[\]]{0,200})\]\]")

@@ -22,6 +22,7 @@ class Block(NamedTuple):
     # the next speaker or heading.
     speaker: str = ""
     ends_turn: bool = False  # someone else speaks, who is not named
+    is_displayed: bool = False  # indented under the line that brings it in, as code is
     left_out: int = 0  # how many of the origin's letters before this block are not in the text
 
 

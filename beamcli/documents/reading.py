@@ -9,7 +9,15 @@ from typing import Any
 from beamcli.documents.characters import check_encoding, decode, sanitize
 from beamcli.documents.document import Document
 from beamcli.documents.encoding import Encoding, encoding_of
-from beamcli.documents.formats import FORMATS, READERS, TEXT_FORMATS, binary_format, text_format
+from beamcli.documents.formats import (
+    FORMATS,
+    READERS,
+    TEXT_FORMATS,
+    binary_format,
+    is_mail,
+    may_be_saved_mail,
+    text_format,
+)
 from beamcli.documents.limits import check_line_count, check_text_size
 from beamcli.documents.sources import load
 from beamcli.errors import InputError, OptionError
@@ -46,7 +54,13 @@ def read_document(
     found = Encoding(encoding) if encoding else encoding_of(data, charset)
     text = decode(data, found.name)
     del data
-    document = _text_document(name, text, format or text_format(text, suffix, guess_markdown=not raw), raw)
+    document = _text_document(
+        name,
+        text,
+        format or text_format(text, suffix, guess_markdown=not raw),
+        raw,
+        is_named=format is not None,
+    )
     if not raw and (format or text_format(text, suffix, guess_markdown=False)) == "text":
         document = replace(document, raw_text=sanitize(text))
     if found.in_doubt:
@@ -64,7 +78,7 @@ def document_from_text(text: str, *, id: str = "", raw: bool = False) -> Documen
     return _text_document(id, text, "text", raw)
 
 
-def _text_document(id: str, text: str, format: str, raw: bool) -> Document:
+def _text_document(id: str, text: str, format: str, raw: bool, *, is_named: bool = False) -> Document:
     text = sanitize(text)
     if not text or text.isspace():
         raise InputError(_EMPTY)
@@ -72,6 +86,9 @@ def _text_document(id: str, text: str, format: str, raw: bool) -> Document:
         return Document(id, text)
     if format != "html":
         check_line_count(text.count("\n"))
+    if format == "text" and not is_named and may_be_saved_mail(text):
+        data = text.encode()
+        return _document(id, "mail", data) if is_mail(data) else _document(id, "saved mail", text)
     return _document(id, format, text)
 
 

@@ -7,9 +7,10 @@ from itertools import pairwise
 from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
 from beamcli.documents.gutenberg import without_gutenberg_licence
-from beamcli.documents.headings import with_headings
+from beamcli.documents.headings import is_code, with_headings
 from beamcli.documents.prose import BULLETS, Block, Content, is_closed
 from beamcli.documents.speakers import label_of, label_speaker_lines, speakers_in
+from beamcli.documents.titles import mark_title
 from beamcli.documents.transcripts import is_transcript, read_transcript
 from beamcli.documents.wrapping import join_lines
 
@@ -56,7 +57,8 @@ def read(text: str) -> Content:
         text = "\n".join(lines)
     blocks = list(_blocks(lines, _wrap_width(text), speakers or speakers_in(map(str.strip, lines))))
     del lines
-    return Content(with_headings(blocks), Origin("line", text))
+    blocks = with_headings(blocks)
+    return Content(blocks, Origin("line", text), mark_title(blocks))
 
 
 def paragraphs(text: str) -> list[Block]:
@@ -90,7 +92,8 @@ def _wrap_width(text: str) -> int | None:
 def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> Iterator[Block]:
     block: list[str] = []
     above = ""
-    after_blank = False
+    after_blank = stands_apart = is_displayed = False
+    lead_in = None  # the indent of a line that ends in a colon, while the lines under it are deeper
     for line in lines:
         words = line.strip()
         if not words:
@@ -101,12 +104,18 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
                 len(block) == 1 and not after_blank and abs(len(words) - len(block[0])) < _UNDERLINE_SLACK
             )
             if block:
+                # A rule also closes a listing, whose last line has no space above it.
+                is_heading = (
+                    underlines
+                    and _may_be_title(block[0])
+                    and (stands_apart or block[0][0].isupper() or block[0][0].isdigit())
+                )
                 yield (
                     Block(block[0], 1 if words[0] == "=" else 2)
-                    if underlines and _may_be_title(block[0])
-                    else _block(block, speakers)
+                    if is_heading
+                    else _block(block, speakers, is_displayed)
                 )
-            block = []
+            block, after_blank = [], False
             continue
         if not block:
             continues = True
@@ -121,25 +130,31 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
                 _continues_over_blank(block, words) if after_blank else _continues(block, above, line, width)
             )
         if not continues:
-            yield _block(block, speakers)
+            yield _block(block, speakers, is_displayed)
             block = []
+        if lead_in is not None and _indent(line) <= lead_in:
+            lead_in = None
+        if not block:
+            stands_apart, is_displayed = after_blank or not above, lead_in is not None
+        if lead_in is None and words.endswith(":"):
+            lead_in = _indent(line)
         block.append(words)
         above, after_blank = line.rstrip(), False
     if block:
-        yield _block(block, speakers)
+        yield _block(block, speakers, is_displayed)
 
 
-def _block(lines: list[str], speakers: frozenset[str]) -> Block:
+def _block(lines: list[str], speakers: frozenset[str], is_displayed: bool) -> Block:
     text = join_lines(lines)
     if speakers and (name := label_of(text)) in speakers:
         return Block(text, speaker=name)
-    if len(lines) == 1 and (hashes := _HASHES.match(text)) and _may_be_title(text):
+    if len(lines) == 1 and not is_displayed and (hashes := _HASHES.match(text)) and _may_be_title(text):
         return Block(text, len(hashes[1]))
-    return Block(text, is_item=bool(_BULLET.match(text) or _RECORD.match(text)))
+    return Block(text, is_item=bool(_BULLET.match(text) or _RECORD.match(text)), is_displayed=is_displayed)
 
 
 def _may_be_title(line: str) -> bool:
-    return len(line) < _LONGEST_TITLE and not line.endswith((".", ","))
+    return len(line) < _LONGEST_TITLE and not line.endswith((".", ",")) and not is_code(line)
 
 
 def _continues(block: list[str], above: str, line: str, width: int | None) -> bool:
@@ -178,4 +193,4 @@ def _ends_in_mid_phrase(line: str) -> bool:
 
 
 def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+    return len(line[: len(line) - len(line.lstrip())].expandtabs())

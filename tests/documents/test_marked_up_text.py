@@ -199,3 +199,17 @@ def test_markdown_comparisons_stay_and_struck_paragraphs_go(blocks):
 def test_markdown_transcript_has_turns(read, turns):
     document = read("**Ann:** Shall we sail?\n**Bo:** I think not.", "a.md")
     assert turns(document) == [("Ann", "Shall we sail?"), ("Bo", "I think not.")]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [("- [ ] Budget approved", "[ ] Budget approved"), ("2019. It rained.", "2019. It rained.")],
+)
+def test_list_marks_that_mean_something_stay(read, source, text):
+    assert read(source, "a.md").text == text
+
+
+def test_definition_list_in_an_article_stays(read):
+    prose = "<p>The board met in spring and agreed to dredge the channel.</p><p>It is shut until then.</p>"
+    text = read(f"<html><body><article>{prose}<dl><dt>Fee<dd>5</dl></article>", "a.html").text
+    assert text.endswith("Fee.\n\n5")

@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from beamcli.documents import document_from_text
+from beamcli.documents.encoding import encoding_of
 from beamcli.errors import InputError, OptionError
 
 PARAGRAPHS = [
@@ -207,3 +208,28 @@ def test_string_has_the_limits_of_a_file():
         document_from_text(" \n\x1b[0m")
     with pytest.raises(InputError, match="more than 50 MB"):
         document_from_text("é" * 25_000_001)
+
+
+def test_seven_bit_japanese_is_not_taken_for_ascii(read):
+    assert (
+        read("港の理事会は北の桟橋を再建する。".encode("iso2022_jp")).text
+        == "港の理事会は北の桟橋を再建する。"
+    )
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("ibm866", "cp866", "Да."),
+        ("iso-8859-15", "iso8859-15", "Pay €5."),
+        ("us-ascii", "cp1252", "It’s €5."),
+        ("gb2312", "gbk", "喆港口"),
+        ("ks_c_5601-1987", "cp949", "똠 항구"),
+        ("iso-2022-jp", "iso2022_jp", "港"),
+        ("utf-16", "utf-16", "Łódź"),
+        ("klingon", "cp1252", "café"),
+    ],
+)
+def test_charset_in_a_header_counts(declared, encoding, text):
+    data = text.encode(encoding)
+    assert data.decode(encoding_of(data, declared).name) == text

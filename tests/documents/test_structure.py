@@ -135,3 +135,70 @@ def test_contents_in_any_language_are_left_out(entry):
     )
     assert document.text.startswith(f"{BODY}\n\nEINLEITUNG.\n\n{BODY}")
     assert document.locate(document.text.index("DIE KOSTEN")) == ("line", 13)
+
+
+@pytest.mark.parametrize(
+    ("cover", "title"),
+    [
+        (
+            "LEITH HARBOUR OFFICE\n\n{}\n\nReport to the Board\nReport 7\nJune 2024",
+            "Silt in the North Channel",
+        ),
+        ("QUAY STREET CO-OPERATIVE\n{}\nMonday, 3 March, 7:00\n\nPresent: Ann Lee", "Minutes of the Board"),
+        ("    {}\n  Version 2, May 2020\n\nTERMS OF USE", "Harbour Licence"),
+        ("FOR IMMEDIATE RELEASE\n\n{}", "Port to Build $200 Million Pier"),
+        ("{}\n\nAnn Lee and Ivo Brandt\n\nAbstract", "Tides: A Field Study"),
+    ],
+)
+def test_title_is_found_on_a_title_page(cover, title):
+    document = document_from_text(f"{cover.format(title)}\n\n{BODY}")
+    assert (document.title, outline(document)[0]) == (title, (1, f"{title}."))
+    assert len(document.headings) <= 2
+
+
+def test_front_matters_title_is_a_heading(read):
+    document = read(f"---\ndate: 2024\ntitle: Tides\n---\n\n## Costs\n\n{BODY}", "a.md")
+    assert (document.title, outline(document)) == ("Tides", [(1, "Tides."), (2, "Costs.")])
+    assert [document.locate(document.text.index(word))[1] for word in ("Tides", "Costs", "The")] == [3, 6, 8]
+
+
+def test_banner_is_no_title(shared, read, without_ocr):
+    assert document_from_text(f"PRESS RELEASE\n\n{BODY}").title is None
+    assert read((shared / "files" / "report-federal-register.pdf").read_bytes()).title is None
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "Good luck,\nDr Imre Falk",
+        "Ann Lee, Harbour Master",
+        "Alice\n\nP.S. The ferry is late again.",
+        "Alice\n\nDear Ivo, the ferry is late again.",
+        "Present: Ann Lee\nRegrets: I. Brandt",
+        "Page 2 of 9",
+        "To build the tables, run this:\n\n    Rscript tides.R",
+        "To build the tables, run this:\n\n    # Fetch the data\n\n    GET Tides",
+        "-----------\nmake tables\n-----------",
+        "-----------------\nTIDES=1 make | less\n-----------------",
+    ],
+)
+def test_signatures_fields_and_code_are_not_headings(middle):
+    assert outline(document_from_text(f"{BODY}\n\n{middle}\n\n{BODY}")) == []
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "| Pier | Boats |\n|-|-|\n| North | 4 |\n| South | 12 |\n| West | 30 |",
+        "- North 40\n- South 12\n- West 30",
+        "- North: 4\n- South: 12\n- West: 30",
+        "Closed:\n\n- North\n- South\n- West",
+    ],
+)
+def test_list_that_says_something_of_each_section_is_not_contents(read, rows):
+    sections = "".join(f"## {name}\n\n{BODY}\n\n" for name in ("North", "South", "West"))
+    assert read(f"{BODY}\n\n{rows}\n\n{sections}", "a.md").text.count("South") == 2
+
+
+def test_greater_than_sign_is_not_a_bullet():
+    assert document_from_text(f"{BODY}\n\n> 5 mg a day is unsafe.").text.endswith("> 5 mg a day is unsafe.")

@@ -2,32 +2,34 @@
 
 import re
 
+from beamcli.documents.mail.headers import DIVIDER, header_at
 from beamcli.documents.prose import is_closed
 
-_FROM = re.compile(r"\*?(?:From|Von|De|Van|Da|Från|Fra|Od) ?:\*? *(.+)")
-_HEADER = re.compile(
-    r"\*?(?:Sent|Date|To|Cc|Bcc|Subject|Reply-To|Importance|Attachments|Gesendet|Datum|An|Betreff|Envoyé|À"
-    r"|Objet|Enviado(?: el)?|Fecha|Para|Asunto|Verzonden|Aan|Onderwerp|Inviato|A|Oggetto|Skickat|Till) ?:"
-)
-_DIVIDER = re.compile(r"-{2,} ?\w[\w ]{5,40}-{2,}|_{10,}|Begin forwarded message:")
 _FORWARD = re.compile(r"(?i)forwarded|weitergeleitet|transféré|reenviado")
 # "On Monday, Ann <ann@example.org> wrote:", in any language.
 _ATTRIBUTION = re.compile(
-    r"(?:^(?:On|Am|Le|El|Op|Il) .*\d{4}|\d:\d\d|@|wrote|writes|schrieb|écrit|escribió).{0,200}:$"
+    r"(?:^(?:On|Am|Le|El|Op|Il) .*\d{4}|(?:\d{4}|\d[/.]\d\d?[/.]\d).{0,20}\d:\d\d|@\S+[>)]).{0,200}:$"
+    r"|(?:^|\d.*|@.*|^(?:(?:[^\sa-z]\S*|van|von|de|via) )+)"
+    r"(?:wrote|writes|schrieb|a écrit|escribió)(?: [A-Z].*)? ?:$"
 )
 _ATTRIBUTION_OPENING = re.compile(r"(?:On|Am|Le|El|Op|Il) .*\d")
 _UNQUOTED_REPLY = re.compile(r"On .{0,80}\d:\d\d.{0,120}@.{0,80} wrote:")
 _GREETING = re.compile(
-    r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening)|hallo|liebe[r]?|bonjour)"
-    r"(?:,? (?:all|everyone|team|there|both|folks|and|[A-Z][\w.'’-]*)){0,4}[,:!.]?"
+    r"(?i:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening)|hallo|liebe[r]?|bonjour)"
+    r"(?:,? (?:all|everyone|team|there|both|folks|list|hi|and|[A-Z][\w.'’-]*)){0,4}[,:!.]?"
 )
 _SIGN_OFF = re.compile(
     r"(?i)--|(?:(?:best|kind|warm|many|with)\s+)*(?:regards|wishes|thanks|thank you|cheers|best|sincerely"
     r"|yours(?: \w+)?|all the best|cordialement|(?:viele|beste|mit freundlichen) grüßen?)[,.!]?"
 )
+_FAREWELL = re.compile(r"(?i)(?:with (?:thanks|love|best)|good luck|take care|talk soon|love)[a-z ]{0,20},")
+_AFTERTHOUGHT = re.compile(
+    r"(?i)(?:p\.?p?\.?s|edit|update|correction|nb|yes|no|approved|agreed|rejected)\b(?!\.? ?\d)"
+)
 _FOOTER = re.compile(
-    r"(?i)^sent from (?:my|outlook|mail)\b.{0,40}$|^get outlook for|intended (?:only|solely) for the"
-    r"|not the intended recipient|^you received this message because|^to unsubscribe\b|^\S+ mailing list\b"
+    r"(?i)^sent from (?:my|outlook|mail)\b.{0,40}$|^get outlook for|not the intended recipient"
+    r"|\b(?:e-?mail|message|communication)\b.{0,120}intended (?:only|solely) for the"
+    r"|^you received this message because|^to unsubscribe\b|^\S+ mailing list(?:$| --| \S+@| to unsubscribe)"
 )
 _SIGNATURE_LINES = 14
 _SENTENCE_WORDS = 4
@@ -52,40 +54,24 @@ def writings(sender: str, text: str, *, is_forward: bool) -> list[tuple[str, str
     index = 0
     while index < len(lines):
         own = parts[-1][1]
-        end = _header_end(lines, index)
-        if end == index:
+        header = header_at(lines, index)
+        if header is None:
             own.append(lines[index])
             index += 1
             continue
-        while own and (not own[-1].strip() or _DIVIDER.fullmatch(own[-1].strip())):
+        while own and (not own[-1].strip() or DIVIDER.fullmatch(own[-1].strip())):
             is_forward |= bool(_FORWARD.search(own.pop()))
         if not is_forward:
             break
-        parts.append((sender_name(lines[index].partition(":")[2]), []))
-        index = end
+        parts.append((sender_name(header.fields["sender"]), []))
+        index = header.end
     return [(name, _without_frame(_without_quotations(own), name)) for name, own in reversed(parts)]
 
 
 def _with_forward_unquoted(lines: list[str]) -> list[str]:
     start = next((index for index, line in enumerate(lines) if line.startswith(">") and line.strip("> ")), 0)
-    if _FROM.match(lines[start].lstrip("> ")):
-        lines[start:] = [line.removeprefix(">").removeprefix(" ") for line in lines[start:]]
-    return lines
-
-
-def _header_end(lines: list[str], start: int) -> int:
-    """Where a copy of an earlier mail's header ends, or `start` if none opens there."""
-    if not _FROM.match(lines[start]):
-        return start
-    end, fields = start + 1, 0
-    for index, line in enumerate(lines[start + 1 : start + 20], start + 1):
-        if _HEADER.match(line):
-            end, fields = index + 1, fields + 1
-        elif line.strip() and not ("@" in line and index == end):
-            break
-        elif line.strip():
-            end += 1
-    return end if fields > 1 else start
+    unquoted = [line.removeprefix(">").removeprefix(" ") for line in lines[start:]]
+    return lines[:start] + unquoted if header_at(unquoted, 0) else lines
 
 
 def _without_quotations(lines: list[str]) -> list[str]:
@@ -120,25 +106,38 @@ def _without_frame(lines: list[str], sender: str) -> str:
     filled = [index for index, line in enumerate(lines) if line.strip()]
     start = 1 if len(filled) > 1 and _GREETING.fullmatch(lines[0].strip()) else 0
     names = {sender.lower(), sender.lower().partition(" ")[0]}
-    for index in filled[start + 1 :][-_SIGNATURE_LINES:]:
+    ending = filled[start + 1 :][-_SIGNATURE_LINES:]
+    for index in ending:
+        # Saving or pasting a mail takes the space off the signature's mark.
+        is_signed = bool(sender) and "".join(lines[index + 1 : index + 2]).lower().startswith(tuple(names))
+        if lines[index] == "-- " or (lines[index] == "--" and is_signed):
+            del lines[index:]
+            break
+    for index in (index for index in ending if index < len(lines)):
         line = lines[index].strip()
-        if lines[index] == "-- ":
-            return "\n".join(lines[start:index])
         below = "\n".join(lines[index + 1 :]).strip()
-        is_name = line.lower().lstrip("-–~ ") in names and not lines[index - 1].rstrip().endswith(":")
-        if (
-            (is_name and "\n\n" not in below)
-            or line == "--"
-            or (_SIGN_OFF.fullmatch(line) and _opens_with_name(below, names))
-        ):
-            return "\n".join(lines[start:index] + _postscript(lines[index + 1 :]))
+        above = lines[index - 1].strip()
+        # Under a colon or another name, the sender is one of a list.
+        is_listed = above.endswith(":") or (
+            above.istitle() and above[-1].isalpha() and not _SIGN_OFF.fullmatch(above)
+        )
+        is_name = line.lower().lstrip("-–~ ") in names and not is_listed
+        closes = _SIGN_OFF.fullmatch(line) and _opens_with_name(below, names)
+        if (is_name and "\n\n" not in below) or closes:
+            end = index - (is_name and index - 1 > filled[start] and _is_farewell(lines, index - 1))
+            return "\n".join(lines[start:end] + _postscript(lines[index + 1 :]))
     return "\n".join(lines[start:])
+
+
+def _is_farewell(lines: list[str], index: int) -> bool:
+    """Such as "Good luck,". Told by its words, since "Approved," can stand there too."""
+    return not lines[index - 1].strip() and bool(_FAREWELL.fullmatch(lines[index].strip()))
 
 
 def _opens_with_name(text: str, names: set[str]) -> bool:
     words = text.partition("\n")[0].lstrip("-–~").split()
     is_capitalized = len(words) < 5 and all(word[0].isupper() for word in words)
-    return is_capitalized or words[0].lower().strip(",") in names
+    return (is_capitalized and not _AFTERTHOUGHT.match(text)) or words[0].lower().strip(",") in names
 
 
 def _postscript(lines: list[str]) -> list[str]:
@@ -147,7 +146,7 @@ def _postscript(lines: list[str]) -> list[str]:
         words = line.split()
         is_wordy = sum(word.isalpha() and word.islower() for word in words) >= _SENTENCE_WORDS
         if (
-            line.upper().startswith(("PS", "P.S"))
+            _AFTERTHOUGHT.match(line)
             or is_wordy
             or (is_closed(line) and words[-1].islower() and len(words) > 1)
         ):

@@ -5,6 +5,7 @@ from collections import Counter
 from beamcli.documents.headings import numbered_level, with_headings
 from beamcli.documents.pdf.paragraphs import Paragraph
 from beamcli.documents.prose import BULLETS, Block
+from beamcli.documents.titles import may_be_title
 from beamcli.documents.wrapping import join_lines
 
 _LARGE = 1.08
@@ -35,6 +36,8 @@ def outlined(paragraphs: list[Paragraph], body_size: float) -> tuple[list[Block]
             blocks += [Block(run_in, level + 1), Block(text[len(run_in) :])]
         else:
             blocks.append(Block(text, is_item=text[0] in BULLETS))
+    if title and not may_be_title(title):
+        title = ""
     return blocks if len(headings) > 1 else with_headings(blocks), title
 
 

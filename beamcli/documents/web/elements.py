@@ -66,7 +66,7 @@ def setting_in(outer: Setting, tag: str, attributes: Mapping[str, str], sheet: S
         return setting._replace(level=0)
     if tag == "a" and "href" in attributes:
         return setting._replace(link=attributes["href"])
-    if tag == "li" and not outer.is_item:
+    if tag in ("li", "dt", "dd") and not outer.is_item:
         return setting._replace(is_item=True)
     if tag == "pre":
         return setting._replace(is_preformatted=True)
