@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, NoReturn
 
 from beamcli.documents import Document
-from beamcli.documents.sources import is_url as is_url
+from beamcli.documents.sources import is_url
 from beamcli.errors import InputError
 from beamcli.filesystem import identity, real_path
 

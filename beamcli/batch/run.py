@@ -10,9 +10,10 @@ from typing import Protocol
 
 from beamcli.batch.claims import Claims
 from beamcli.batch.corpus import Corpus
-from beamcli.batch.entry import Entry, bad_line, failing, is_url, key_of
+from beamcli.batch.entry import Entry, bad_line, failing, key_of
 from beamcli.batch.output import Leftovers, Results
 from beamcli.documents import Document
+from beamcli.documents.sources import is_url
 from beamcli.errors import InputError
 from beamcli.results import Failure, Summary
 

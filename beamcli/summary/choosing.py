@@ -14,6 +14,7 @@ _MOST_ON_A_MENU = 9
 _CANDIDATES, _CANDIDATES_A_WORD = 100, 1
 # As shares of the length wanted.
 _ENOUGH, _TOO_MANY = 0.92, 1.12
+_MOST_FOR_ESSENTIALS = 1.4
 _READ, _MOST_READ = 1.8, 2.3
 # A sentence that shares this much of its terms with another says the same.
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
@@ -50,7 +51,7 @@ def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
 def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
     """Empty where no sentence can be quoted. With `may_stop`, weak ones do not make up the length."""
     picker = _Picker(survey, words, may_stop)
-    essentials = picker.take_essentials(words * _TOO_MANY)
+    essentials = picker.take_essentials(words * (_MOST_FOR_ESSENTIALS if may_stop else _TOO_MANY))
     groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
     portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
     homes = {sentence: portion for portion in portions for sentence in portion.draft}
@@ -127,7 +128,7 @@ class _Picker:
             entry = (-self._worth(group), place, sentence)
             if self._waiting and entry > self._waiting[0]:
                 heappush(self._waiting, entry)
-            elif self._may_stop and self._total > enough / 2 and -entry[0] < self._least_worth:
+            elif self._may_stop and self._total > enough / 3 and -entry[0] < self._least_worth:
                 too_long.append(entry)
                 break
             elif self._total + self.length(group) > most and (self._chosen or not self._survey.about):
@@ -140,7 +141,7 @@ class _Picker:
         return taken
 
     def _new_with(self, sentence: Sentence) -> list[Sentence]:
-        if sentence in self._chosen:
+        if sentence in self._chosen or self._is_near_copy(sentence):
             return []
         group = [other for other in self._survey.group(sentence) or () if other not in self._chosen]
         return group if self._is_placed(group) and not any(map(self._is_near_copy, group)) else []

@@ -9,24 +9,35 @@ from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
 from beamcli.summary.salience.scorer import Ranking
 from beamcli.summary.salience.structure import sums_up
+from beamcli.text.phrases import Phrases
 
 # How many sentences may be passed over in looking for the lead, and how many real ones.
 _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 # As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
-# "you" warm up first.
+# "you" at length warm up first.
 _GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.3, 0.8
+_SHORT_DOCUMENT = 60  # sentences
 _PERSONAL = 0.03  # the share of such words
+_LONGEST_SEARCH = 200
+# These say so outright, and come before whatever only sounds like a conclusion.
+_SETTLING = Phrases(
+    r"""(?:we|was|committee|board|council|members|team)(?:['’]ve|_have|_has|_\w+ly)?_(?:agreed|decided|resolved)
+    ^(?:decision|agreed|resolved|moved) (?:fix|solution|decision|lesson|conclusion)_(?:is|was) hereby_\w+
+    (?:we|i)_(?:\w+_)?(?:recommend|propose|conclude|show) (?:let['’]s|we['’]ll|we_will)_go_with décide
+    beschließt beschlossen"""
+)
 
 
 def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
     sentences = ranking.outline.sentences
-    abstracts = (
-        own.index for own in sentences[: min(_OPENING, len(sentences) // 2)] if own.level and sums_up(own)
+    start = abstract.index + 1 if (abstract := _abstract(sentences)) else 0
+    share = (
+        _GOOD_PERSONAL_LEAD
+        if len(sentences) > _SHORT_DOCUMENT and voice_of(ranking.counts).mean() > _PERSONAL
+        else _GOOD_LEAD
     )
-    start = next(abstracts, 0)
-    share = _GOOD_PERSONAL_LEAD if voice_of(ranking.counts).mean() > _PERSONAL else _GOOD_LEAD
     good = share * float(np.mean(np.sort(ranking.scores)[-3:]))
     real = _real(sentences[start : start + _OPENING], ranking, quoter)
     for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):
@@ -54,8 +65,17 @@ def find_outcome(ranking: Ranking, quoter: Quoter) -> Sentence | None:
         return None
     if turns:
         sentences = [own for own in sentences if own.start >= turns[len(turns) // 2].start]
-    ranked = sorted(sentences, key=lambda own: -ranking.scores[own.index] * ranking.points[own.index])
+    elif abstract := _abstract(sentences):
+        sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
+    ranked = sorted(sentences, key=lambda own: -ranking.scores[own.index] * ranking.points[own.index] ** 3)
+    ranked = sorted(ranked[:_LONGEST_SEARCH], key=lambda own: not _SETTLING.search(own.text))
     return next((own for own in _real(ranked[:_OPENING], ranking, quoter) if quoter.with_needs(own)), None)
+
+
+def _abstract(sentences: list[Sentence]) -> Sentence | None:
+    """The heading of a summary that the document opens with."""
+    opening = sentences[: min(_OPENING, len(sentences) // 2)]
+    return next((own for own in opening if own.level and sums_up(own)), None)
 
 
 def _real(sentences: list[Sentence], ranking: Ranking, quoter: Quoter) -> Iterator[Sentence]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cache
 from heapq import nlargest
+from itertools import chain
 
 import numpy as np
 
@@ -17,8 +18,14 @@ from beamcli.summary.salience.relevance import narrow
 from beamcli.summary.salience.scorer import Ranking, rank
 from beamcli.summary.salience.weights import shipped
 from beamcli.summary.wishes import Wishes
+from beamcli.text.words import terms_of
 
 _SHORTEST_ANSWER = 6
+_FILLER = terms_of(
+    "um uh er erm mm hmm huh oh yeah yes yep okay ok alright well right like know mean sort kind thing"
+)
+_FEWEST_SPOKEN_TERMS = 2
+_WITH_A_LOOSE_END = 0.7
 _REPEAT_COST = 0.6
 _SAMPLE = 80
 # Of each document, this many sentences stand for it among the others.
@@ -51,11 +58,12 @@ class Survey:
         )
 
     def worth(self, sentence: Sentence, said: Set[str]) -> float:
-        """Its score, less some for the share of what it has to tell that is among the terms `said`."""
+        """Its score, less for what it repeats of the terms `said`, and for anything left unexplained."""
         ranking = self._whole[sentence.outline]
         chances = {term: ranking.terms[ranking.counts.term_ids.get(term, 0)] for term in sentence.terms}
         repeated = sum(own for term, own in chances.items() if term in said) / (sum(chances.values()) or 1)
-        return self.score(sentence) * float(1 - _REPEAT_COST * repeated)
+        clarity = _WITH_A_LOOSE_END if self.quoter(sentence.outline).has_loose_end(sentence) else 1
+        return self.score(sentence) * float(1 - _REPEAT_COST * repeated) * clarity
 
     def essentials(self) -> list[Sentence]:
         """The title, the lead and the outcome, of those that there are, where the summary is of one whole."""
@@ -63,13 +71,14 @@ class Survey:
             return []
         ((outline, ranking),) = self._whole.items()
         lead = self.lead_of(outline)
-        found = lead, find_outcome(ranking, self.quoter(outline)), find_title(ranking, lead)
+        found = lead, find_title(ranking, lead), find_outcome(ranking, self.quoter(outline))
         return [sentence for sentence in found if sentence]
 
     def best(self, count: int) -> list[Sentence]:
-        """The best first, ties to the earlier."""
-        tops = (sentence for ranking in self._rankings.values() for sentence in _top(ranking, count))
-        return nlargest(count, tops, key=self.score)
+        """The best first, ties to the earlier. Each document's own best is among them, whatever the count."""
+        tops = [_top(ranking, count) for ranking in self._rankings.values()]
+        best = dict.fromkeys(nlargest(count, chain(*tops), key=self.score))
+        return sorted(best | dict.fromkeys(own[0] for own in tops if own), key=self.score, reverse=True)
 
     def has_prose(self) -> bool:
         return any(not self.quoter(sentence.outline).flaws.of(sentence) for sentence in self.best(_SAMPLE))
@@ -83,7 +92,14 @@ class Survey:
             self.about and flaw in (CAPTION, RUN_ON, NOT_PROSE) and sentence.length > _SHORTEST_ANSWER
         )
         is_clutter = self._whole[sentence.outline].is_clutter(sentence) and not self.about
-        if sentence.level or sentence.text.endswith("?") or is_clutter or (flaw and not is_excused):
+        is_filler = sentence.speaker and len(sentence.terms - _FILLER) < _FEWEST_SPOKEN_TERMS
+        if (
+            sentence.level
+            or sentence.text.endswith("?")
+            or is_filler
+            or is_clutter
+            or (flaw and not is_excused)
+        ):
             return None
         return self.with_needs(sentence)
 

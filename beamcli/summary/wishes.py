@@ -6,16 +6,11 @@ from beamcli.errors import InputError
 from beamcli.options import Options
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quote
+from beamcli.text.folding import fold, has_phrase, phrase_pattern
 from beamcli.text.sentences import split_sentences
-from beamcli.text.words import PLAIN_WORD
 
 # How many of the sentences that have a phrase are tried, the best first.
 _TRIES = 50
-
-
-def _plain(text: str) -> str:
-    """Its words in lower case, each between spaces."""
-    return f" {' '.join(PLAIN_WORD.findall(text.lower()))} "
 
 
 class Wishes:
@@ -24,18 +19,18 @@ class Wishes:
         prefix = options.prefix or "" if is_quoting else ""
         self._openings = [prefix[start:end] for start, end in split_sentences(prefix)]
         self._required = options.require if is_quoting else ()
-        self._banned = [_plain(phrase) for phrase in options.ban] if is_quoting else []
+        self._banned = options.ban if is_quoting else ()
         self._tests: list[tuple[Sentence, Callable[[str], bool]]] = []
 
     def __bool__(self) -> bool:
         return bool(self._openings or self._required or self._banned)
 
     def bans(self, text: str) -> bool:
-        return bool(self._banned) and any(map(_plain(text).__contains__, self._banned))
+        return any(has_phrase(text, phrase) for phrase in self._banned)
 
     def allows(self, quote: Quote) -> bool:
         """Whether a form keeps the words for which its sentence was wished."""
-        return all(test(_plain(quote.text)) for sentence, test in self._tests if sentence is quote.sentence)
+        return all(test(quote.text) for sentence, test in self._tests if sentence is quote.sentence)
 
     def grant(
         self, ranked: Callable[[], Iterable[Sentence]], group: Callable[[Sentence], Sequence[Quote] | None]
@@ -45,13 +40,13 @@ class Wishes:
         start = 0
 
         def find(flag: str, phrase: str, test: Callable[[str], bool], *, opens: bool) -> Sentence:
-            wanted = _plain(phrase)
-            holders = [own for own in ranked() if wanted in _plain(own.text)]
+            wanted = phrase_pattern(phrase)
+            holders = [own for own in ranked() if wanted.search(fold(own.text))]
             for sentence in sorted(holders, key=lambda own: own not in granted)[:_TRIES]:
                 quotes = group(sentence) or ()
                 least = max(start, sentence.place) if opens else start
                 is_placed = all(own.sentence in granted or own.sentence.place >= least for own in quotes)
-                if quotes and is_placed and test(_plain(quotes[0].text)):
+                if quotes and is_placed and test(quotes[0].text):
                     self._tests.append((sentence, test))
                     return sentence
             lack = (
@@ -72,8 +67,8 @@ class Wishes:
 
 
 def _starts_with(phrase: str) -> Callable[[str], bool]:
-    return lambda plain: plain.startswith(_plain(phrase))
+    return lambda text: fold(text).lstrip("\"'").startswith(fold(phrase).lstrip("\"'"))
 
 
 def _contains(phrase: str) -> Callable[[str], bool]:
-    return lambda plain: _plain(phrase) in plain
+    return lambda text: has_phrase(text, phrase)

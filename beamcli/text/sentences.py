@@ -39,6 +39,7 @@ _NEXT_WORD = re.compile(r"[^\w\n]{0,6}(\w{0,20})")
 _LAST_WORD = re.compile(r"[\w.'’]*$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
 _RANK = re.compile(r"\b[A-Z][b-df-hj-np-tv-xz]{2,3}$")  # with no vowel: "Spc.", "Pfc."
+_PLURAL = re.compile(r"\w+[^sui]s")
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}(?:\.\d{1,3})*")
 _VISIBLE = re.compile(r"\S")
 _BEFORE_ORDINALS = word_set("im vom zum zur dem den der die das des seit bis ab am")  # German: "am 3. Mai"
@@ -108,8 +109,9 @@ def _opens_sentence(text: str, found: re.Match[str]) -> bool:
     word, _, following = found.groups()
     before = last_word(text, found.start())
     if word == "A":
+        is_article = following not in FUNCTION_WORDS and not _PLURAL.fullmatch(following)
         is_long = "." not in text[found.end() : found.end() + _SHORTEST_OPENING]
-        return is_long and before not in _LETTERED and following not in FUNCTION_WORDS
+        return is_long and is_article and before not in _LETTERED
     if word == "I" or before in FUNCTION_WORDS or not (following in PREPOSITIONS or is_verb(following)):
         return False
     near = text[max(0, found.start() - _NEAR) : found.end() + _NEAR]

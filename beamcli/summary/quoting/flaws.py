@@ -35,7 +35,8 @@ _SECOND_START = re.compile(
 )
 # A heading in capitals, an item's number, a speech that opens unannounced, or the same opening over again.
 _SURE_RUN_ON = re.compile(
-    r"^(?:[A-Z]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$|[a-z] ['‘\"“][A-Z][^'’\"”]+,['’\"”] \w"
+    r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$"
+    r"|[a-z] ['‘\"“][A-Z][^'’\"”]+,['’\"”] \w"
     r"|^((?:[A-Z][a-z]+ ){1,3})(?:\S+ )+?(?!(?:and|but|that|as|of|to|in|for|with|by|said) )\w+ \1[a-z]"
 )
 _JOINS_CLAUSES = (

@@ -62,6 +62,10 @@ class Quoter:
         """The sentence and all that it needs, directly or not. None where that cannot be had."""
         return self._closure(sentence, lambda member: self.fullest(member).needs)
 
+    def has_loose_end(self, sentence: Sentence) -> bool:
+        """Whether it would be quoted without something that would help."""
+        return len(self.fullest(sentence).needs) < len(self._wants(sentence))
+
     def forms(self, sentence: Sentence, protected: Set[str]) -> Iterator[Quote]:
         """Every way to quote it that keeps the `protected` terms, which other sentences need."""
         cuts, fullest = self._cuts(sentence), self.fullest(sentence)
@@ -99,9 +103,7 @@ class Quoter:
         return needs
 
     def _is_cheap(self, sentence: Sentence) -> bool:
-        group = self._closure(
-            sentence, lambda member: [need for need in self._wants(member) if not need.is_soft]
-        )
+        group = self._closure(sentence, self._wants)
         return self.flaws.can_support(sentence) and group is not None and len(group) <= _CHEAP_CHAIN
 
     def _closure(

@@ -15,6 +15,7 @@ from beamcli.text.words import WORD, term_of, terms_of
 # An owner is looked for this many sentences back, and in the document's opening.
 _REACH, _OPENING, _NEAR = 60, 5, 8
 _NEW = re.compile(r"\b(?:[Aa]n?|[Aa]nother|second)((?: (?!the |of |in |to )[\w-]+){1,4})|[A-Z]\w+ ([A-Z]\w+)")
+_TIME_ADVERBS = ("earlier", "later")
 _PLACE_OR_THING = re.compile(r"\b(?:there|it|them)\b")
 
 
@@ -45,7 +46,7 @@ class References:
                 yield self._person(sentence, f'"{found[0]}"')
         for phrase in referring.leaning():
             if not (phrase.is_subject and self._people(sentence, phrase.start)):
-                yield self._previous(sentence, phrase.reason)
+                yield self._previous(sentence, phrase.reason)._replace(is_soft=phrase.words in _TIME_ADVERBS)
         for phrase in referring.pointing():
             term = term_of(phrase.noun.lower())
             if holder := next((own for own in self._earlier(sentence, _NEAR) if term in own.terms), None):
@@ -85,14 +86,19 @@ class References:
         elif phrase.is_stand_in or (phrase.is_subject and phrase.words.count(" ") == 1):
             need = self._previous(sentence, phrase.reason)
             if phrase.is_stand_in or need.sentence.heading is sentence.heading:
-                yield need
+                yield need._replace(
+                    is_soft=not phrase.is_stand_in and need.sentence.paragraph != sentence.paragraph
+                )
 
     def _introductions(self, sentence: Sentence) -> Iterator[Need]:
         for mention in self._names.within(sentence):
             full = self._names.introduction(mention)
             if full and full.sentence is not sentence and not self._names.given_names(mention):
+                is_person = mention.is_personal or full.is_personal
                 first = self._names.first_use(full, self._flaws.of).sentence
-                yield Need(first, terms_of(" ".join(full.words)), f'"{mention.words[0]}"', is_soft=True)
+                yield Need(
+                    first, terms_of(" ".join(full.words)), f'"{mention.words[0]}"', is_soft=not is_person
+                )
 
     def _previous(self, sentence: Sentence, reason: str) -> Need:
         """With nothing before it but headings and captions, a sentence is its own owner."""

@@ -55,7 +55,7 @@ _LEANING = re.compile(
     | there(?!_(?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)
     | then | here | thus | hence | therefore | instead | otherwise | consequently | accordingly | similarly
     | likewise | conversely | (?:more_)?(?:specifically|precisely) | as_a_result | not_only | so | or
-    | (?:in|by)_(?:contrast|comparison|other_words|particular|turn|return|response) | because | which
+    | (?:in|by)_(?:contrast|comparison|other_words|particular|turn|return|response) | because | (?<!,_)which
     | on_the_(?:other_hand|contrary) | at_(?:the_(?:same_)?time|any_other) | (?:until|since|by|back)_then
     | for_(?:example|instance) | (?:second(?:ly)?|third(?:ly)?|next|most_recently)(?=,)
     | ils? | elles? | ces? | cet | cette | cela | ceux | celle | celui | ses | leurs? | mais | donc | ainsi
@@ -80,6 +80,9 @@ _POINTING = re.compile(
 _DEFINITE = re.compile(r"\b[Tt]he((?: (?:[a-z\d][\w-]*|[A-Z][a-z]+(?:ian|ish|ese|ard|man)\b)){1,4})")
 _SELF_EXPLAINING = re.compile(r" (?:of|that|who|which|where|to|for|between|behind|[A-Z'‘\"“(])|, [A-Z]")
 _SUPERLATIVE = re.compile(r"\w+est|most|first|last|only|next|following|best|worst")
+_OPENS_WITH_SPEECH = re.compile(
+    r""" *["'‘“].{0,11}_* (?:\S+ ){0,6}?(?:said|says|told|added|wrote|\w+ed[.,])"""
+)
 _OBJECT_OPENERS = word_set("a an the that to")
 
 
@@ -115,7 +118,7 @@ class Referring:
 
     @property
     def is_speech(self) -> bool:
-        return 2 * self.text.count("_") > len(self.text) and self.text.lstrip()[0] in "\"'‘“"
+        return bool(_OPENS_WITH_SPEECH.match(self.text))
 
     def leaning(self) -> Iterator[Phrase]:
         """Words that need the sentence before. One that `is_subject` may have its owner in its own."""
