@@ -2,6 +2,8 @@ from email.message import EmailMessage
 
 import pytest
 
+from beamcli import read_document
+
 ASKED = "Can we move the launch to June? The café tests need two more weeks."
 ANSWER = "Yes, we launch on 9 June."
 
@@ -107,3 +109,10 @@ def test_mail_that_cannot_be_read_is_refused(refusal):
 @pytest.mark.parametrize("ending", ["Ivo\nMonday\n\nTess\nFriday", "Thanks\nBudget approved\nOwner: Tess"])
 def test_short_last_lines_are_not_taken_for_a_signature(read, ending):
     assert read(bytes(mail(f"{ANSWER}\n\nHere is the rota.\n\n{ending}"))).text.endswith(ending.split()[-1])
+
+
+def test_any_kind_of_text_is_a_body(tmp_path):
+    (tmp_path / "a.eml").write_text(
+        "From: Tom Hale <t@example.com>\nContent-Type: text/markdown\n\nWe agree.\n"
+    )
+    assert read_document(tmp_path / "a.eml").text == "Tom Hale: We agree."

@@ -13,6 +13,7 @@ from beamcli.documents.prose import Block, single_spaced
 from beamcli.errors import InputError
 
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_DATA = ("calendar", "vcard", "x-vcard", "csv", "xml", "rtf", "rfc822-headers", "x-amp-html", "watch-html")
 _FLOWED_BREAK = re.compile(r"^([^>\n][^\n]*(?<!^--)) \n(?=[^>\n])", re.MULTILINE)
 
 
@@ -61,9 +62,7 @@ def _richness(part: Message) -> int:
 
 def _is_text(part: Message) -> bool:
     # A multipart whose boundary never turns up is left as one text.
-    is_text = (
-        part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
-    )
+    is_text = part.get_content_maintype() in ("text", "multipart") and part.get_content_subtype() not in _DATA
     return is_text and part.get_content_disposition() != "attachment"
 
 
