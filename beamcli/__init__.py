@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from beamcli.search.textbook import beam_search
     from beamcli.summarizer import Summarizer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BeamcliError",

@@ -18,6 +18,7 @@ from speed_turns import BEAMCLI, print_row, run_process
 
 REPEATS = 3
 EXPECTED = "The police said nothing."
+TOPIC = "What did the police say?"
 
 
 def cases(article, files, scratch):
@@ -39,6 +40,8 @@ def cases(article, files, scratch):
     text = beamcli.read_document(article)
     yield "`summarize`", *plain(article)
     yield "`--cite`", *plain(article, "--cite")
+    yield "`--paraphrase`", *plain(article, "--paraphrase", paraphrase=True)
+    yield "`--about`", *plain(article, "--about", TOPIC, about=TOPIC)
     for style in ("compact", "full", "log"):
         yield f"`--trace-style {style}`", *traced(style)
     yield "`--trace-file X.html`", *traced(file=scratch / "trace.html")

@@ -13,6 +13,7 @@ from speed_turns import (
     loaded,
     print_row,
     ratio,
+    read_config,
     script,
     take_turns,
     write_files,
@@ -23,11 +24,9 @@ FLAGS = {"default": [], "paraphrase": ["--paraphrase"]}
 
 
 def own_settings(model):
-    from transformers import AutoConfig
-
-    config = AutoConfig.from_pretrained(model)
-    window = getattr(config, "n_positions", None) or config.max_position_embeddings
-    return {"prefix": "", "window": window} | config.task_specific_params["summarization"]
+    config = read_config(model)
+    window = config.get("n_positions") or config["max_position_embeddings"]
+    return {"prefix": "", "window": window} | config["task_specific_params"]["summarization"]
 
 
 def report(label, runs, references, modes):

@@ -90,7 +90,7 @@ def print_row(*cells):
 def fastest(setups, **job):
     def seconds(setup):
         with loaded(setup) as run:
-            return min(run(**job).seconds for _ in range(2))
+            return min(run(**job).seconds for _ in range(3))
 
     best = min(setups, key=seconds)
     print(
@@ -100,11 +100,16 @@ def fastest(setups, **job):
     return best
 
 
+def read_config(model):
+    """Without transformers, since a child's peak memory counts what its parent holds."""
+    from huggingface_hub import hf_hub_download
+
+    return json.loads(Path(hf_hub_download(model, "config.json")).read_bytes())
+
+
 def convert(model, scratch):
     """CTranslate2's setups, each with a folder saved in its own type so that loading converts nothing."""
-    from transformers import AutoConfig
-
-    pieces = "spiece.model" if AutoConfig.from_pretrained(model).model_type == "t5" else "tokenizer.json"
+    pieces = "spiece.model" if read_config(model)["model_type"] == "t5" else "tokenizer.json"
     setups = {}
     for kind in ("float32", "int8"):
         folder = str(scratch / kind)

@@ -62,9 +62,7 @@ _SEARCH = {
         f"[default: {options.DEFAULT_NO_REPEAT} with --paraphrase, else 0]",
     ),
     "n_best": click.option("--n-best", default=1, metavar="N", help="Give the N best results, or N draws."),
-    "raw": click.option(
-        "--raw", is_flag=True, help="The article's search: no guards, no clean-up, one pass."
-    ),
+    "raw": click.option("--raw", is_flag=True, help="The article's search: no guards, and one pass."),
     "words": click.option(
         "--words", type=int, metavar="N", help="Length wanted.  [default: grows with the document]"
     ),

@@ -20,8 +20,8 @@ _READ, _MOST_READ = 1.8, 2.3
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
 # A sentence may lean on the one before it in ways that no rule sees, so it is worth less without it.
 _AFTER_A_GAP = 0.75
-# What is left of a sentence's worth for each that its file has already given to a combined summary.
-_SAME_FILE = 0.8
+# What is left of a sentence's worth for each other that its file gives to a combined summary.
+_SAME_FILE = 0.5
 # As shares of the best sentence's score.
 _WEAKEST, _WEAKEST_ANSWER = 0.2, 0.15
 
@@ -65,8 +65,9 @@ def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
         if is_served and len(home.sentences) + len(group) <= _MOST_ON_A_MENU:
             home.spare += group
             homes |= dict.fromkeys(group, home)
-    # The first choice always comes, and so does what another search's sentence may need.
-    required = set(groups[0]) if groups else set()
+    # Each document's first choice always comes, and so does what another search's sentence may need.
+    firsts = {group[0].outline: group for group in reversed(groups)}
+    required = {sentence for group in firsts.values() for sentence in group}
     for sentence, home in homes.items():
         quoter = survey.quoter(sentence.outline)
         for need in quoter.fullest(sentence).needs:
@@ -125,10 +126,10 @@ class _Picker:
             _, place, sentence = heappop(self._waiting)
             if not (group := self._new_with(sentence)):
                 continue
-            entry = (-self._worth(group), place, sentence)
+            entry = (-self._worth(group) * self._crowding(group), place, sentence)
             if self._waiting and entry > self._waiting[0]:
                 heappush(self._waiting, entry)
-            elif self._may_stop and self._total > enough / 3 and -entry[0] < self._least_worth:
+            elif self._may_stop and self._total > enough / 3 and self._worth(group) < self._least_worth:
                 too_long.append(entry)
                 break
             elif self._total + self.length(group) > most and (self._chosen or not self._survey.about):
@@ -164,8 +165,11 @@ class _Picker:
         )
         if self._survey.about:
             mean = (mean + 3 * values[0]) / 4
-        crowding = _SAME_FILE ** self._files[group[0].outline] if self._survey.is_combined else 1.0
-        return min(mean, values[0]) * crowding * (_AFTER_A_GAP if self._follows_gap(group) else 1)
+        return min(mean, values[0]) * (_AFTER_A_GAP if self._follows_gap(group) else 1)
+
+    def _crowding(self, group: Sequence[Sentence]) -> float:
+        others = self._files[group[0].outline] + len(group) - 1
+        return _SAME_FILE**others if self._survey.is_combined else 1.0
 
     def _follows_gap(self, group: Sequence[Sentence]) -> bool:
         """Whether it starts in the middle of a paragraph, after a sentence that the summary lacks."""

@@ -51,7 +51,9 @@ TITLES = word_set(
     " det hon vs v cf e.g i.e approx fig figs eq eqs sec vol pp ch pat ser bzw ca nr vgl mme"
 )
 # Abbreviations that can also be the last word of a sentence.
-ABBREVIATIONS = word_set("inc corp co ltd bros jr sr al etc dept ave blvd jan feb aug sept oct nov dec")
+ABBREVIATIONS = word_set(
+    "inc corp co ltd bros jr sr al etc dept ave blvd jan feb apr jul aug sep sept oct nov dec"
+)
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 DATE_WORDS = WEEKDAYS | word_set(
     "january february march april may june july august september october november december"

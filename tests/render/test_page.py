@@ -235,7 +235,11 @@ def test_a_pruned_branch_links_to_its_end_and_its_fate_fits_a_phone(show, summar
 
 def test_draws_tolls_and_proofs_are_on_the_page(show, summarizer):
     text, flags = "The fox jumps over the dog.", {"raw": True, "max_length": 4}
-    searches = ({"sample": True, "top_k": 5}, {"groups": 4}, {"exact": True, "budget": 1})
+    searches = (
+        {"sample": True, "top_k": 5, "seed": 1, "min_length": 3},
+        {"groups": 4},
+        {"exact": True, "budget": 1},
+    )
     page = show([event for own in searches for event in summarizer.events(text, **flags, **own)])
     assert "of 5 in the running" in page.text_content("#beam-doubt")
     page.select_option("#documents", index=1)

@@ -109,3 +109,11 @@ def test_the_library_writes_the_same_digest(cli, summarizer, folder):
     paths = [str(folder / "a-fenn.txt"), str(folder / "c-orr.txt")]
     results = summarizer.summarize_many(map(beamcli.read_document, paths))
     assert beamcli.to_markdown(results) + "\n" == cli("summarize", *paths, "--markdown").stdout
+
+
+def test_a_few_unrelated_files_each_have_a_say(cli, tmp_path):
+    cli("samples", cwd=tmp_path)
+    names = sorted(path.name for path in tmp_path.glob("*.txt"))
+    for files in (names, names[1:]):
+        result = json.loads(cli("summarize", *files, "--combine", "--json", cwd=tmp_path).stdout)
+        assert {citation["sources"][0]["document"] for citation in result["citations"]} == set(files)

@@ -1,1 +1,1 @@
-"""What each kind of model expects and writes. Nothing outside this folder asks for a model's type."""
+"""What each kind of model expects and writes."""

@@ -20,7 +20,8 @@ _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
 _CAPTION = re.compile(
-    r"\((?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|\b[Pp]ictured\b(?![),])|Scroll down"
+    r"\((?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|Scroll down"
+    r"|(?<!were )(?<!was )(?<!been )\b[Pp]ictured\b(?![),])"
 )
 # Outside brackets, a pointer to one of these is what the sentence is about.
 _NUMBERED_PART = re.compile(
