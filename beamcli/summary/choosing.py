@@ -126,10 +126,11 @@ class _Picker:
             _, place, sentence = heappop(self._waiting)
             if not (group := self._new_with(sentence)):
                 continue
-            entry = (-self._worth(group) * self._crowding(group), place, sentence)
+            worth = self._worth(group)
+            entry = (-worth * self._crowding(group), place, sentence)
             if self._waiting and entry > self._waiting[0]:
                 heappush(self._waiting, entry)
-            elif self._may_stop and self._total > enough / 3 and self._worth(group) < self._least_worth:
+            elif self._may_stop and self._total > enough / 3 and worth < self._least_worth:
                 too_long.append(entry)
                 break
             elif self._total + self.length(group) > most and (self._chosen or not self._survey.about):
