@@ -6,11 +6,11 @@ from dataclasses import replace
 from beamcli.batch.corpus import Corpus
 from beamcli.batch.entry import PIPE, Entry, failing
 from beamcli.batch.lines import Stamp
-from beamcli.batch.output import Results
+from beamcli.batch.output import OutputFile
 
 
 class Claims:
-    def __init__(self, corpus: Corpus, output: Results) -> None:
+    def __init__(self, corpus: Corpus, output: OutputFile) -> None:
         self._corpus = corpus
         self._output = output
         self._recognized: dict[str, bool] = {}

@@ -15,7 +15,7 @@ from beamcli.filesystem import identity, real_path
 
 Id = str | int | float
 # A "line" is a line of JSON Lines, or a table's row, that gave no id of its own, so it is named by its place.
-Kind = Literal["file", "record", "line"]
+EntryKind = Literal["file", "record", "line"]
 # The source of all that is piped in. Nothing tells one pipe from another.
 PIPE = "-"
 
@@ -31,7 +31,7 @@ class Place(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     id: Id
-    kind: Kind
+    kind: EntryKind
     input: str  # the file that it is, or is in
     place: Place | None = None
     digest: str | None = None  # changes when the text does; None where there was nothing to read

@@ -24,7 +24,7 @@ _FIRST = "(SELECT min(slot) FROM lines WHERE key = {})"
 _COLUMNS = "slot, redone, start, size, stamp"
 
 
-class Line(NamedTuple):
+class StoredLine(NamedTuple):
     slot: int
     redone: bool  # its latest version is in the side file, not in the output
     start: int
@@ -54,7 +54,7 @@ class Index:
             *(start, size, _packed(stamp), stamp.key),
         )
 
-    def line(self, key: str) -> Line | None:
+    def line(self, key: str) -> StoredLine | None:
         row = self._first(f"SELECT {_COLUMNS} FROM lines WHERE slot = {_FIRST.format('?')}", key)
         return _line(row) if row else None
 
@@ -66,7 +66,7 @@ class Index:
         self._first("INSERT INTO met VALUES (NULL, ?, ?)", entry.key, json.dumps([entry.input, entry.place]))
         return None
 
-    def arranged(self) -> Iterator[tuple[Line, bool]]:
+    def arranged(self) -> Iterator[tuple[StoredLine, bool]]:
         """Each line, and whether this run met it. Those come in input order; the rest keep their slots."""
         met = self._all(
             f"SELECT {_COLUMNS} FROM met JOIN lines ON slot = {_FIRST.format('met.key')} ORDER BY turn"
@@ -91,6 +91,6 @@ def _packed(stamp: Stamp) -> str:
     return json.dumps(vars(stamp))
 
 
-def _line(row: Any) -> Line:
+def _line(row: Any) -> StoredLine:
     slot, redone, start, size, stamp = row
-    return Line(slot, bool(redone), start, size, Stamp(**json.loads(stamp)))
+    return StoredLine(slot, bool(redone), start, size, Stamp(**json.loads(stamp)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from beamcli.batch.entry import Entry, key_of
-from beamcli.batch.settings import Settings
+from beamcli.batch.settings import BatchSettings
 from beamcli.errors import OutputError
 from beamcli.render.summaries import json_line
 from beamcli.results import Failure, Summary
@@ -33,7 +33,7 @@ class NotOurs(Exception):
     """A line that no batch wrote."""
 
 
-def write_line(entry: Entry, result: Summary | Failure, settings: Settings, source: str) -> bytes:
+def write_line(entry: Entry, result: Summary | Failure, settings: BatchSettings, source: str) -> bytes:
     about: dict[str, Any] = {"version": VERSION, "kind": entry.kind, "digest": entry.digest}
     if isinstance(result, Failure):
         about["input"] = entry.input
@@ -43,7 +43,7 @@ def write_line(entry: Entry, result: Summary | Failure, settings: Settings, sour
     return f"{json_line({**result.to_json(), 'id': entry.id, 'batch': about})}\n".encode()
 
 
-def read_line(line: bytes, settings: Settings, name: object) -> Stamp:
+def read_line(line: bytes, settings: BatchSettings, name: object) -> Stamp:
     """Raises OutputError for a line of ours that this run must not stand beside."""
     try:
         record = json.loads(line)

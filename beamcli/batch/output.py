@@ -14,9 +14,9 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from beamcli.batch.entry import Entry, source_of
-from beamcli.batch.index import Index, Line
+from beamcli.batch.index import Index, StoredLine
 from beamcli.batch.lines import NotOurs, Stamp, is_torn, read_line, write_line
-from beamcli.batch.settings import Settings
+from beamcli.batch.settings import BatchSettings
 from beamcli.errors import OutputError
 from beamcli.filesystem import real_path, writing
 from beamcli.results import Failure, Summary
@@ -34,7 +34,7 @@ class Leftovers(NamedTuple):
 
 
 @contextmanager
-def open_results(path: Path, settings: Settings) -> Iterator["Results"]:
+def open_output_file(path: Path, settings: BatchSettings) -> Iterator["OutputFile"]:
     """Take the file for this process alone, check that it is ours, and mend a torn last line."""
     lock = _beside(path, "lock")
     with ExitStack() as stack:
@@ -47,12 +47,12 @@ def open_results(path: Path, settings: Settings) -> Iterator["Results"]:
                 ) from None
             # Safe while it is held, since filelock retries a lock whose file has gone.
             stack.callback(_remove, lock)
-            results = Results(path, settings, stack.enter_context(closing(Index())))
+            results = OutputFile(path, settings, stack.enter_context(closing(Index())))
         yield results
 
 
-class Results:
-    def __init__(self, path: Path, settings: Settings, index: Index) -> None:
+class OutputFile:
+    def __init__(self, path: Path, settings: BatchSettings, index: Index) -> None:
         self.path = path
         self.index = index
         self.replaced = 0  # summaries, counting those that a stopped run left in the side file
@@ -89,7 +89,7 @@ class Results:
     def finish(self, is_stale: Callable[[str], bool]) -> Leftovers:
         """Put the lines in input order. An error that was not met again goes if its input `is_stale`."""
 
-        def is_dropped(line: Line, met: bool) -> bool:
+        def is_dropped(line: StoredLine, met: bool) -> bool:
             return not met and line.stamp.failed_in is not None and is_stale(line.stamp.failed_in)
 
         kept = dropped = own_words = 0
@@ -158,12 +158,12 @@ class Results:
             self._create_like_output(self._redone)
         return _append(self._redone, line)
 
-    def _read(self, line: Line) -> bytes:
+    def _read(self, line: StoredLine) -> bytes:
         with (self._redone if line.redone else self.path).open("rb") as file:
             file.seek(line.start)
             return file.read(line.size)
 
-    def _rewrite(self, lines: Iterator[Line]) -> None:
+    def _rewrite(self, lines: Iterator[StoredLine]) -> None:
         try:
             self._create_like_output(self._draft)
             with self._draft.open("ab") as draft:

@@ -11,7 +11,7 @@ from typing import Protocol
 from beamcli.batch.claims import Claims
 from beamcli.batch.corpus import Corpus
 from beamcli.batch.entry import Entry, bad_line, failing, key_of
-from beamcli.batch.output import Leftovers, Results
+from beamcli.batch.output import Leftovers, OutputFile
 from beamcli.documents import Document
 from beamcli.documents.sources import is_url
 from beamcli.errors import InputError
@@ -41,7 +41,7 @@ class Tally:
 
 def run_batch(
     corpus: Corpus,
-    output: Results,
+    output: OutputFile,
     summarize_many: SummarizeMany,
     watcher: Watcher,
     *,
@@ -90,7 +90,7 @@ def _is_gone(input: str) -> bool:
     return not (input == "-" or is_url(input) or os.path.lexists(input))
 
 
-def _each_once(entries: Iterator[Entry], output: Results, tally: Tally) -> Iterator[Entry]:
+def _each_once(entries: Iterator[Entry], output: OutputFile, tally: Tally) -> Iterator[Entry]:
     """A record that repeats an id becomes a bad line. A file that is named twice is taken once."""
     for entry in entries:
         if (first := output.index.meet(entry)) is None:

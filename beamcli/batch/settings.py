@@ -32,7 +32,7 @@ _NOT_GIVEN = Options()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class BatchSettings:
     """All that decides a summary, apart from its text. Engines, devices and threads give the same result."""
 
     model: str
@@ -72,7 +72,7 @@ class Settings:
             and not (options.raw or options.paraphrase)
         )
 
-    def _with_defaults(self, defaults: Mapping[str, Any]) -> "Settings":
+    def _with_defaults(self, defaults: Mapping[str, Any]) -> "BatchSettings":
         not_given = {
             option: value
             for option, value in defaults.items()

@@ -66,16 +66,16 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
     path = _checked_output(output, named_or_stdin(inputs))
 
     from beamcli.batch.corpus import Corpus
-    from beamcli.batch.output import open_results
+    from beamcli.batch.output import open_output_file
     from beamcli.batch.records import Fields
     from beamcli.batch.run import run_batch
-    from beamcli.batch.settings import Settings
+    from beamcli.batch.settings import BatchSettings
 
     fields = Fields(flags["text_field"], flags["id_field"])
     corpus = Corpus(
         inputs=inputs, fields=fields, format=flags["format"], encoding=flags["encoding"], raw=options.raw
     )
-    settings = Settings(model=_model_name(flags["model"]), options=options, fields=fields)
+    settings = BatchSettings(model=_model_name(flags["model"]), options=options, fields=fields)
     watcher = _Watcher(shown=is_terminal(sys.stderr) and not flags["quiet"])
 
     def start(documents: Iterator[Document | Failure]) -> Iterator[Summary | Failure]:
@@ -84,7 +84,7 @@ def batch(inputs: Sequence[str], output: str, **flags: Any) -> int:
         with watcher.paused():
             return shared.summarizer_from(flags).summarize_many(documents, options)
 
-    with open_results(path, settings) as results, watcher:
+    with open_output_file(path, settings) as results, watcher:
         tally = run_batch(
             corpus, results, partial(from_first_document, start=start), watcher, take_over=flags["replace"]
         )

@@ -126,8 +126,8 @@ def _compare_corpus(path: str, grid: Sequence[Options], output: Path | None, fla
     if flags["reference"] is not None:
         raise OptionError("a corpus holds its own references; name their field with --reference-field")
 
+    from beamcli.batch.examples import read_examples
     from beamcli.lab.compare.corpus import compare_examples
-    from beamcli.lab.compare.examples import read_examples
     from beamcli.render.corpus import corpus_report
 
     progress = Progress(shown=is_terminal(sys.stderr) and not flags["quiet"], total=flags["limit"])

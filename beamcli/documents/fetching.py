@@ -14,7 +14,7 @@ from typing import IO, Any
 from urllib.parse import quote, urlsplit
 
 from beamcli import __version__
-from beamcli.documents.sources import Source, read_within_limit
+from beamcli.documents.sources import Payload, read_within_limit
 from beamcli.errors import InputError
 
 TIME_LIMIT_SECONDS = 60
@@ -33,9 +33,9 @@ _PIECE = 1 << 16
 _BY_HAND = "save the page with a browser and name the file"
 
 
-def fetch(url: str) -> Source:
+def fetch(url: str) -> Payload:
     # A socket's timeout starts again with each byte, and does not cover looking up the host.
-    result: Future[Source] = Future()
+    result: Future[Payload] = Future()
 
     def work() -> None:
         try:
@@ -60,7 +60,7 @@ def fetch(url: str) -> Source:
         raise InputError(f"cannot be downloaded ({cause}); check the address and the connection") from None
 
 
-def _download(url: str, deadline: float) -> Source:
+def _download(url: str, deadline: float) -> Payload:
     parts = urlsplit(url)
     if parts.username or parts.password:
         raise InputError(f"has a user name or password in it, which beamcli does not send; {_BY_HAND}")
@@ -74,7 +74,7 @@ def _download(url: str, deadline: float) -> Source:
             body = gzip.GzipFile(fileobj=body)
         suffix = PurePosixPath(urlsplit(response.url).path).suffix.lower()
         data = read_within_limit(body, response.length)
-    return Source(
+    return Payload(
         data, _SUFFIX_BY_TYPE.get(headers.get_content_type(), suffix), headers.get_content_charset()
     )
 

@@ -9,7 +9,7 @@ from statistics import fmean, median
 from typing import Any
 
 from beamcli.documents.characters import normalize
-from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.lines import TextLine
 from beamcli.errors import InputError
 
 INSTALL = "install OCR with pip install 'beamcli[ocr]'"
@@ -32,7 +32,7 @@ def check_page_count(count: int) -> None:
         raise InputError(f"has more than {MOST_PAGES} scanned pages; split it into smaller files")
 
 
-def read_lines(picture: Any, page: int, body_size: float) -> list[Line]:
+def read_lines(picture: Any, page: int, body_size: float) -> list[TextLine]:
     """The lines in a Pillow image, whichever way up, measured so that the usual one has `body_size`."""
     best: list[tuple[Any, str, float]] = []
     for turn in (0, 180, 90, 270):
@@ -63,7 +63,7 @@ def _runs_across(box: Any) -> bool:
     return math.dist(box[0], box[1]) > math.dist(box[0], box[3])
 
 
-def _lines(boxes: list[tuple[Any, str]], page: int, body_size: float) -> list[Line]:
+def _lines(boxes: list[tuple[Any, str]], page: int, body_size: float) -> list[TextLine]:
     """A box's corners run clockwise from its top left."""
     usual = median(math.dist(box[0], box[3]) for box, _ in boxes) or 1.0
     scale = body_size * _BOX_HEIGHT / usual
@@ -74,7 +74,7 @@ def _lines(boxes: list[tuple[Any, str]], page: int, body_size: float) -> list[Li
         x, y = (fmean(axis) for axis in zip(*box, strict=True))
         height = math.dist(box[0], box[3]) / usual
         lines.append(
-            Line(
+            TextLine(
                 text,
                 page,
                 left=(box[0][0] + skew * y) * scale + _PADDING * body_size,

@@ -19,7 +19,7 @@ from beamcli.documents.formats import (
     text_format,
 )
 from beamcli.documents.limits import check_line_count, check_text_size
-from beamcli.documents.sources import load
+from beamcli.documents.sources import Payload, is_url, read_file
 from beamcli.errors import InputError, OptionError
 
 _EMPTY = "is empty; give a document with some text in it"
@@ -43,7 +43,7 @@ def read_document(
     if encoding is not None:
         check_encoding(encoding)
     name = os.fspath(path)
-    data, suffix, charset = load(name)
+    data, suffix, charset = _payload(name)
     if not data:
         raise InputError(_EMPTY)
     format = format or binary_format(data, suffix)
@@ -76,6 +76,14 @@ def document_from_text(text: str, *, id: str = "", raw: bool = False) -> Documen
     check_text_size(len(text))
     check_text_size(len(text.encode("utf-8", "replace")))
     return _text_document(id, text, "text", raw)
+
+
+def _payload(name: str) -> Payload:
+    if not is_url(name):
+        return read_file(name)
+    from beamcli.documents.fetching import fetch
+
+    return fetch(name)
 
 
 def _text_document(id: str, text: str, format: str, raw: bool, *, is_named: bool = False) -> Document:

@@ -1,4 +1,4 @@
-"""The bytes of a file, a pipe, stdin or a web address, within the size limits."""
+"""The bytes of a file, a pipe or stdin, within the size limits."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ _SAMPLE_NAMES = ("wiki-fox.txt", "wiki-buffalo.txt", "news-story.txt")
 _HEAD = 1024
 
 
-class Source(NamedTuple):
+class Payload(NamedTuple):
     data: bytes
     suffix: str
     charset: str | None = None  # as a server declared it
@@ -23,12 +23,8 @@ def is_url(name: str) -> bool:
     return name[:8].lower().startswith(("http://", "https://"))
 
 
-def load(name: str) -> Source:
-    if is_url(name):
-        from beamcli.documents.fetching import fetch
-
-        return fetch(name)
-    return Source(_read_bytes(name), Path(name).suffix.lower())
+def read_file(name: str) -> Payload:
+    return Payload(_read_bytes(name), Path(name).suffix.lower())
 
 
 def read_within_limit(stream: BinaryIO, stated_size: int | None = None) -> bytes:

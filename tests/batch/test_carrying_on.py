@@ -10,10 +10,10 @@ import pytest
 
 from beamcli import Failure, Summary
 from beamcli.batch.corpus import Corpus
-from beamcli.batch.output import open_results
+from beamcli.batch.output import open_output_file
 from beamcli.batch.records import Fields
 from beamcli.batch.run import run_batch
-from beamcli.batch.settings import Settings
+from beamcli.batch.settings import BatchSettings
 from beamcli.documents import Document
 from beamcli.errors import InputError, OutputError
 from beamcli.options import Options
@@ -44,8 +44,8 @@ def run(*inputs, output=OUT, field="text", summarize=shout):
     corpus = Corpus(
         inputs=inputs or ["in.jsonl"], fields=Fields(field, "id"), format=None, encoding=None, raw=True
     )
-    with open_results(
-        Path(output), Settings(model="shout", options=Options(), fields=corpus.fields)
+    with open_output_file(
+        Path(output), BatchSettings(model="shout", options=Options(), fields=corpus.fields)
     ) as results:
         return run_batch(corpus, results, summarize, Unwatched())
 

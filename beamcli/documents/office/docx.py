@@ -5,7 +5,7 @@ import posixpath
 from beamcli.documents.archive import Archive, open_archive, resolve
 from beamcli.documents.characters import decode
 from beamcli.documents.flow import from_blocks
-from beamcli.documents.office.word_body import Body
+from beamcli.documents.office.word_body import WordBody
 from beamcli.documents.office.word_styles import read_styles
 from beamcli.documents.prose import Block, Content
 from beamcli.errors import InputError
@@ -24,7 +24,7 @@ def _blocks(archive: Archive) -> list[Block]:
     main = next(iter(_targets(archive, "", "officeDocument").values()), "word/document.xml")
     chunks = _targets(archive, main, "aFChunk")
     styles = next(iter(_targets(archive, main, "styles").values()), _STYLES)
-    body = Body(
+    body = WordBody(
         read_styles(archive.member(styles)) if styles in archive.names else {},
         lambda id: _embedded(archive, chunks.get(id) or _only_web_page(archive)),
     )

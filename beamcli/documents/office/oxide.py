@@ -10,7 +10,7 @@ from beamcli.documents.archive import open_archive
 from beamcli.documents.flow import from_blocks
 from beamcli.documents.limits import check_office_nodes, check_office_size
 from beamcli.documents.office import EQUATIONS_LEFT_OUT
-from beamcli.documents.office.word_body import Body
+from beamcli.documents.office.word_body import WordBody
 from beamcli.documents.prose import Content
 from beamcli.documents.writer import Writer
 from beamcli.errors import InputError, message_lines
@@ -48,7 +48,7 @@ def _with_equations_as_text(xml: bytes) -> bytes:
 
     root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
     for holder in list(root.iter(_EQUATION_HOLDER)):
-        body = Body({}, lambda _: [])
+        body = WordBody({}, lambda _: [])
         body.parse(etree.tostring(holder, with_tail=False))
         holder.clear()
         holder.tag = f"{_DRAWING}r"

@@ -30,7 +30,7 @@ _MATHML_NAMES = {
 }
 
 
-class Body:
+class WordBody:
     """`embedded` gives the blocks of a file that the body includes."""
 
     def __init__(self, styles: dict[str, Properties], embedded: Callable[[str], list[Block]]) -> None:

@@ -12,7 +12,7 @@ from beamcli.documents import ocr
 from beamcli.documents.limits import check_line_count, check_text_size
 from beamcli.documents.pdf import scans
 from beamcli.documents.pdf.drawing import Drawing
-from beamcli.documents.pdf.lines import Line, page_lines
+from beamcli.documents.pdf.lines import TextLine, page_lines
 from beamcli.documents.pdf.margins import main_size
 from beamcli.documents.pdf.pages import content_of
 from beamcli.documents.pdf.streams import check_unpacked_size
@@ -41,9 +41,9 @@ def read(data: bytes, progress: Callable[[int, int], None] | None = None) -> Con
     return content_of(pages, warnings)
 
 
-def _text_pages(document: Any) -> tuple[list[list[Line]], dict[int, list[Line]]]:
+def _text_pages(document: Any) -> tuple[list[list[TextLine]], dict[int, list[TextLine]]]:
     """Each page's lines, with none for a scan, and what is stamped on each scan by its number."""
-    pages: list[list[Line]] = []
+    pages: list[list[TextLine]] = []
     scanned = {}
     characters = line_count = 0
     for number, page in enumerate(document, 1):
@@ -62,8 +62,8 @@ def _text_pages(document: Any) -> tuple[list[list[Line]], dict[int, list[Line]]]
 
 def _read_scans(
     document: Any,
-    pages: list[list[Line]],
-    scanned: dict[int, list[Line]],
+    pages: list[list[TextLine]],
+    scanned: dict[int, list[TextLine]],
     progress: Callable[[int, int], None] | None,
 ) -> list[str]:
     """Fill in the scanned pages, and return what there is to warn of."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.lines import TextLine
 
-Span = tuple[float, float]
+Extent = tuple[float, float]
 
 # In ems: a narrower strip of text is a table's column or a list's numbers, and is read across.
 _NARROWEST_COLUMN = 9
@@ -16,7 +16,7 @@ _SECTION_GAP = 3
 _DEEPEST_NESTING = 4
 
 
-def reading_order(lines: list[Line], body_size: float) -> Iterator[list[Line]]:
+def reading_order(lines: list[TextLine], body_size: float) -> Iterator[list[TextLine]]:
     """Yield the columns of a page, whose lines come in the order drawn, each from the top down."""
     chains = _chains(lines)
     # Most programs draw a column at a time, which is evidence. Some sweep across the columns, row by row.
@@ -32,9 +32,9 @@ def reading_order(lines: list[Line], body_size: float) -> Iterator[list[Line]]:
         yield from _columns(section, body_size)
 
 
-def _chains(lines: list[Line]) -> list[list[Line]]:
+def _chains(lines: list[TextLine]) -> list[list[TextLine]]:
     """Group the pieces that were drawn one after another along a baseline."""
-    chains: list[list[Line]] = []
+    chains: list[list[TextLine]] = []
     for line in lines:
         last = chains[-1][-1] if chains else None
         if last and abs(line.baseline - last.baseline) < 0.3 * line.size and line.left > last.right:
@@ -44,18 +44,18 @@ def _chains(lines: list[Line]) -> list[list[Line]]:
     return chains
 
 
-def _is_wide(line: Line) -> bool:
+def _is_wide(line: TextLine) -> bool:
     return line.right - line.left >= _NARROWEST_COLUMN * line.size
 
 
-def _is_table_row(chain: list[Line]) -> bool:
+def _is_table_row(chain: list[TextLine]) -> bool:
     if len(chain) < 3 or sum(map(_is_wide, chain)) >= len(chain) / 2:
         return False
     # The words of a loosely justified line come apart too, but not this far.
     return any(cell.left - last.right > _WIDEST_JUSTIFIED_SPACE * cell.size for last, cell in pairwise(chain))
 
 
-def _sections(lines: list[Line], em: float) -> Iterator[list[Line]]:
+def _sections(lines: list[TextLine], em: float) -> Iterator[list[TextLine]]:
     """Split the page at each wide gap that was crossed only once in drawing it, as under a figure."""
     baselines = [line.baseline for line in lines]
     lowest_so_far = list(accumulate(baselines, max))
@@ -68,7 +68,7 @@ def _sections(lines: list[Line], em: float) -> Iterator[list[Line]]:
     yield lines[start:]
 
 
-def _columns(lines: list[Line], body_size: float, depth: int = 0) -> Iterator[list[Line]]:
+def _columns(lines: list[TextLine], body_size: float, depth: int = 0) -> Iterator[list[TextLine]]:
     for band, spans in _bands(group_rows(lines), body_size):
         gutters = _gutters(spans, body_size)
         if gutters and depth < _DEEPEST_NESTING:
@@ -80,9 +80,9 @@ def _columns(lines: list[Line], body_size: float, depth: int = 0) -> Iterator[li
             yield [_joined(row) for row in band]
 
 
-def group_rows(lines: list[Line]) -> list[list[Line]]:
+def group_rows(lines: list[TextLine]) -> list[list[TextLine]]:
     """Group lines by baseline, from the top down and from left to right."""
-    rows: list[list[Line]] = []
+    rows: list[list[TextLine]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if rows and line.baseline - rows[-1][0].baseline < 0.5 * min(line.size, rows[-1][0].size):
             rows[-1].append(line)
@@ -91,10 +91,10 @@ def group_rows(lines: list[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in rows]
 
 
-def _bands(rows: list[list[Line]], em: float) -> Iterator[tuple[list[list[Line]], list[Span]]]:
+def _bands(rows: list[list[TextLine]], em: float) -> Iterator[tuple[list[list[TextLine]], list[Extent]]]:
     """Group rows into bands that have the same columns all the way down, each with the spans it covers."""
-    band: list[list[Line]] = []
-    covered: list[Span] = []
+    band: list[list[TextLine]] = []
+    covered: list[Extent] = []
     for row in rows:
         own = _merged([(line.left, line.right) for line in row], em)
         together = _merged(covered + own, em)
@@ -110,8 +110,8 @@ def _bands(rows: list[list[Line]], em: float) -> Iterator[tuple[list[list[Line]]
 
 
 def _split_off_columns(
-    band: list[list[Line]], covered: list[Span], opening: list[Span], em: float
-) -> Iterator[tuple[list[list[Line]], list[Span]]]:
+    band: list[list[TextLine]], covered: list[Extent], opening: list[Extent], em: float
+) -> Iterator[tuple[list[list[TextLine]], list[Extent]]]:
     """Yield a finished band, leaving in `band` any last rows that are the tops of the opening columns."""
     end = len(band)
     while end and _gutters(opening, em):
@@ -121,8 +121,8 @@ def _split_off_columns(
     del band[:end]
 
 
-def _merged(spans: list[Span], em: float) -> list[Span]:
-    merged: list[Span] = []
+def _merged(spans: list[Extent], em: float) -> list[Extent]:
+    merged: list[Extent] = []
     for left, right in sorted(spans):
         if merged and left - merged[-1][1] < _NARROWEST_GUTTER * em:
             merged[-1] = (merged[-1][0], max(right, merged[-1][1]))
@@ -131,13 +131,13 @@ def _merged(spans: list[Span], em: float) -> list[Span]:
     return merged
 
 
-def _gutters(spans: list[Span], em: float) -> list[float]:
+def _gutters(spans: list[Extent], em: float) -> list[float]:
     """Where each gap starts that has a column of text somewhere on both sides."""
     wide = [right for left, right in spans if right - left >= _NARROWEST_COLUMN * em]
     return wide[:-1]
 
 
-def _joined(row: list[Line]) -> Line:
+def _joined(row: list[TextLine]) -> TextLine:
     longest = max(row, key=lambda line: len(line.text))
     return replace(
         longest,

@@ -13,7 +13,7 @@ from beamcli.documents.pdf.ornaments import (
     with_fractions_joined,
     without_line_numbers,
 )
-from beamcli.documents.pdf.runs import Run, has_typed_space_after, is_bold, page_runs
+from beamcli.documents.pdf.runs import TextRun, has_typed_space_after, is_bold, page_runs
 
 _NOTE_MARK = re.compile(r"[\d*∗†‡,]+")
 # TeX draws an accent and its letter as two characters.
@@ -24,7 +24,7 @@ _WIDEST_SPACE = 1.2
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class TextLine:
     """Distances are in points, with `baseline` growing down the page."""
 
     text: str
@@ -39,10 +39,10 @@ class Line:
     is_table_row: bool = False
 
 
-def page_lines(page: Any, number: int, drawing: Drawing) -> list[Line]:
+def page_lines(page: Any, number: int, drawing: Drawing) -> list[TextLine]:
     """The lines on a raw PDFium text page."""
     runs = with_fractions_joined(without_line_numbers(page_runs(page, drawing)))
-    groups: list[list[Run]] = []
+    groups: list[list[TextRun]] = []
     for run in with_drop_capitals_joined(runs, lambda run: has_typed_space_after(page, run)):
         if groups and _is_next_on_line(groups[-1][-1], run):
             groups[-1].append(run)
@@ -51,7 +51,7 @@ def page_lines(page: Any, number: int, drawing: Drawing) -> list[Line]:
     return [line for group in groups if (line := _line(page, number, group)).text]
 
 
-def _is_next_on_line(last: Run, run: Run) -> bool:
+def _is_next_on_line(last: TextRun, run: TextRun) -> bool:
     em = max(last.size, run.size)
     gap = run.left - last.right
     if run.follows_struck and gap > 0:
@@ -59,7 +59,7 @@ def _is_next_on_line(last: Run, run: Run) -> bool:
     return abs(run.baseline - last.baseline) < 0.7 * em and -4 * em < gap < _WIDEST_SPACE * em
 
 
-def _line(page: Any, number: int, runs: list[Run]) -> Line:
+def _line(page: Any, number: int, runs: list[TextRun]) -> TextLine:
     # The largest word stands for the line, which may also hold indices or small capitals.
     main = max(runs, key=lambda run: (len(run.text) > 1, round(run.size, 1)))
     opens_bold = in_bold = is_bold(page, runs[0])
@@ -74,7 +74,7 @@ def _line(page: Any, number: int, runs: list[Run]) -> Line:
         shift = _shift(run, main)
         text += " " * (run.follows_space and (gap > 0.1 or (run.baseline == last.baseline and not shift)))
         text += raised(run.text) if shift > 0 else lowered(run.text) if shift else run.text
-    return Line(
+    return TextLine(
         _spelled(text),
         number,
         left=runs[0].left,
@@ -87,7 +87,7 @@ def _line(page: Any, number: int, runs: list[Run]) -> Line:
     )
 
 
-def _shift(run: Run, main: Run) -> int:
+def _shift(run: TextRun, main: TextRun) -> int:
     rise = (main.baseline - run.baseline) / main.size
     is_small = run.size < 0.9 * main.size
     # Type of the full size is shifted only if it is a figure, since a scan's words wander too.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from beamcli.documents.pdf.layout import group_rows
-from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.lines import TextLine
 
 SMALL_PRINT = 0.86
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
@@ -13,7 +13,7 @@ _NUMBER_AT_END = re.compile(r"(?<= )\d{1,5}$")
 _MARGIN_ROWS = 3
 
 
-def main_size(lines: Iterable[Line]) -> float:
+def main_size(lines: Iterable[TextLine]) -> float:
     """The type size of most of the text."""
     sizes: Counter[float] = Counter()
     for line in lines:
@@ -21,7 +21,7 @@ def main_size(lines: Iterable[Line]) -> float:
     return max(sizes, key=sizes.__getitem__, default=1.0)
 
 
-def without_running_heads(pages: list[list[Line]], body_size: float) -> list[list[Line]]:
+def without_running_heads(pages: list[list[TextLine]], body_size: float) -> list[list[TextLine]]:
     """Drop rows at the top or foot that stand apart, and are page numbers or recur at the same height."""
     rows_by_page = [group_rows(page) for page in pages]
     seen = Counter(
@@ -31,7 +31,7 @@ def without_running_heads(pages: list[list[Line]], body_size: float) -> list[lis
     )
     enough = 2 if len(pages) < 7 else 3
 
-    def margin_rows(rows: list[list[Line]]) -> int:
+    def margin_rows(rows: list[list[TextLine]]) -> int:
         count = 0
         for index, row in enumerate(rows[:_MARGIN_ROWS], 1):
             recurs = any(
@@ -53,7 +53,7 @@ def without_running_heads(pages: list[list[Line]], body_size: float) -> list[lis
     return kept if any(kept) else pages
 
 
-def without_footnotes(column: list[Line], body_size: float) -> list[Line]:
+def without_footnotes(column: list[TextLine], body_size: float) -> list[TextLine]:
     """Drop small print at the foot of a column, from its first note mark or from under the body text."""
     start = len(column)
     while start and column[start - 1].size < SMALL_PRINT * body_size:
@@ -63,7 +63,7 @@ def without_footnotes(column: list[Line], body_size: float) -> list[Line]:
     return column
 
 
-def _row_keys(row: list[Line]) -> list[tuple[str | int, int]]:
+def _row_keys(row: list[TextLine]) -> list[tuple[str | int, int]]:
     """What a running head has in common with those of other pages, each paired with its height."""
     text = " ".join(line.text for line in row)
     # Sorted, because facing pages mirror the parts of a running head.

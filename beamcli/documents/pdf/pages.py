@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from beamcli.documents.document import Origin
 from beamcli.documents.pdf.layout import reading_order
-from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.lines import TextLine
 from beamcli.documents.pdf.margins import main_size, without_footnotes, without_running_heads
 from beamcli.documents.pdf.outline import outlined
 from beamcli.documents.pdf.paragraphs import paragraphs, without_references
@@ -16,7 +16,7 @@ from beamcli.documents.speakers import with_speakers
 _FEWEST_CHARACTERS = 100
 
 
-def content_of(pages: list[list[Line]], warnings: list[str]) -> Content:
+def content_of(pages: list[list[TextLine]], warnings: list[str]) -> Content:
     body_size = main_size(line for page in pages for line in page)
     pages = without_running_heads(pages, body_size)
     in_order = [
@@ -34,7 +34,7 @@ def content_of(pages: list[list[Line]], warnings: list[str]) -> Content:
     return Content(with_speakers(blocks), origin, title, tuple(warnings), is_typeset=True)
 
 
-def _characters(lines: Iterable[Line]) -> Counter[int]:
+def _characters(lines: Iterable[TextLine]) -> Counter[int]:
     counts: Counter[int] = Counter()
     for line in lines:
         counts[line.page] += len(line.text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.lines import TextLine
 from beamcli.documents.pdf.margins import SMALL_PRINT
 from beamcli.documents.prose import BULLETS, is_closed
 
@@ -22,7 +22,7 @@ _LONGEST_INTERRUPTION = 12
 
 @dataclass
 class Paragraph:
-    lines: list[Line]
+    lines: list[TextLine]
     # Whether the last line reaches its column's edge, so that the paragraph may go on in the next.
     runs_on: bool
 
@@ -31,7 +31,7 @@ class Paragraph:
         return " ".join(line.text for line in self.lines)
 
 
-def paragraphs(columns: list[list[Line]], body_size: float) -> list[Paragraph]:
+def paragraphs(columns: list[list[TextLine]], body_size: float) -> list[Paragraph]:
     """The prose in columns that are given in reading order."""
     leading = _usual_leading(columns)
     joined: list[Paragraph] = []
@@ -51,7 +51,7 @@ def paragraphs(columns: list[list[Line]], body_size: float) -> list[Paragraph]:
     return joined
 
 
-def _usual_leading(columns: list[list[Line]]) -> float:
+def _usual_leading(columns: list[list[TextLine]]) -> float:
     """The distance, in ems, between two lines of one sentence."""
     steps = [
         (below.baseline - above.baseline) / above.size
@@ -62,9 +62,9 @@ def _usual_leading(columns: list[list[Line]]) -> float:
     return median(steps) if steps else 1.2
 
 
-def _pieces(column: list[Line], leading: float) -> Iterator[Paragraph]:
+def _pieces(column: list[TextLine], leading: float) -> Iterator[Paragraph]:
     edge = max((line.right for line in column), default=0.0)
-    lines: list[Line] = []
+    lines: list[TextLine] = []
     for line, below in zip(column, [*column[1:], None], strict=False):
         lines.append(line)
         if below is None or _starts_paragraph(line, below, edge, leading):
@@ -73,7 +73,7 @@ def _pieces(column: list[Line], leading: float) -> Iterator[Paragraph]:
             lines = []
 
 
-def _starts_paragraph(above: Line, line: Line, edge: float, leading: float) -> bool:
+def _starts_paragraph(above: TextLine, line: TextLine, edge: float, leading: float) -> bool:
     if line.text[0] in BULLETS or line.baseline - above.baseline > (leading + 0.3) * max(
         above.size, line.size
     ):
@@ -117,13 +117,13 @@ def _was_cut(paragraph: Paragraph) -> bool:
     return paragraph.runs_on and (len(paragraph.lines) > 1 or len(paragraph.text) > _SHORTEST_FULL_LINE)
 
 
-def _may_go_on(paragraph: Paragraph, line: Line) -> bool:
+def _may_go_on(paragraph: Paragraph, line: TextLine) -> bool:
     last = paragraph.lines[-1]
     is_alike = last.is_bold == line.is_bold or (line.text[0].islower() and _was_cut(paragraph))
     return _has_same_size(last, line) and is_alike and not is_closed(last.text)
 
 
-def _has_same_size(one: Line, other: Line) -> bool:
+def _has_same_size(one: TextLine, other: TextLine) -> bool:
     return abs(one.size - other.size) < 0.08 * one.size
 
 

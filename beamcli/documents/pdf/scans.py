@@ -5,7 +5,7 @@ from itertools import groupby
 
 from beamcli.documents import ocr
 from beamcli.documents.pdf.drawing import Drawing
-from beamcli.documents.pdf.lines import Line
+from beamcli.documents.pdf.lines import TextLine
 from beamcli.errors import InputError
 
 _MOSTLY_PICTURE = 0.4
@@ -19,7 +19,7 @@ _MOST_STAMP_LINES = 5
 _MOST_RANGES = 12
 
 
-def is_scan(lines: list[Line], drawing: Drawing) -> bool:
+def is_scan(lines: list[TextLine], drawing: Drawing) -> bool:
     """Text that was turned into outlines, or whose font does not say what its letters are, counts too."""
     text = "".join(line.text for line in lines)
     if 2 * sum(not character.isprintable() or character == "\ufffd" for character in text) > len(text):
@@ -36,7 +36,7 @@ def is_scan(lines: list[Line], drawing: Drawing) -> bool:
     )
 
 
-def without_stamps(read: list[Line], stamps: list[Line]) -> list[Line]:
+def without_stamps(read: list[TextLine], stamps: list[TextLine]) -> list[TextLine]:
     stamped = {_letters(line.text) for line in stamps}
     return [line for line in read if _letters(line.text) not in stamped]
 
@@ -48,7 +48,7 @@ def warn_or_refuse(scanned: list[int], page_count: int) -> list[str]:
     return [f"left out {named(scanned)}, scanned with no text; {ocr.INSTALL}"]
 
 
-def ocr_warnings(pages: dict[int, list[Line]], page_count: int) -> list[str]:
+def ocr_warnings(pages: dict[int, list[TextLine]], page_count: int) -> list[str]:
     warnings = []
     if read := [number for number, lines in pages.items() if lines]:
         warnings.append(f"read {named(read)} by OCR, which can mistake letters and figures")

@@ -34,7 +34,7 @@ _TIME_IS_WITHIN = 100
 _FROM_THE_START_SECONDS = 60
 
 
-class Stamp(NamedTuple):
+class Timestamp(NamedTuple):
     start: float
     end: float | None
     speaker: str
@@ -45,19 +45,19 @@ def has_arrow(line: str) -> bool:
     return ">" in line and bool(re.match(_SPANS[0], line.strip()))
 
 
-def stamp_in(line: str, *, spans_only: bool = False) -> Stamp | None:
+def stamp_in(line: str, *, spans_only: bool = False) -> Timestamp | None:
     if not _HAS_TIME.search(line, 0, _TIME_IS_WITHIN):
         return None
     for pattern in _SPANS:
         if found := re.match(pattern, line):
-            return Stamp(_seconds(found[1]), _seconds(found[2]), "", line[found.end() :].lstrip(": \t"))
+            return Timestamp(_seconds(found[1]), _seconds(found[2]), "", line[found.end() :].lstrip(": \t"))
     if spans_only:
         return None
     if found := re.match(_TIME_FIRST, line) or re.match(_TIME_SAID_TWICE, line):
-        return Stamp(_seconds(found[1]), None, (found[2] or "").strip(), line[found.end() :])
+        return Timestamp(_seconds(found[1]), None, (found[2] or "").strip(), line[found.end() :])
     for pattern in _NAME_FIRST:
         if (found := re.match(pattern, line)) and not is_caption(found[1]):
-            return Stamp(_seconds(found[2]), None, found[1], line[found.end() :].strip())
+            return Timestamp(_seconds(found[2]), None, found[1], line[found.end() :].strip())
     return None
 
 
