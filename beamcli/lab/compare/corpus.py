@@ -67,7 +67,8 @@ def compare_examples(
 
 
 def _figures(row: Row) -> _Figures:
-    assert row.rouge is not None
+    if row.rouge is None:
+        raise TypeError("each example is a text and its reference, which is a str, not None")
     return _Figures(row.rouge, count_words(row.result.summary), row.log_prob, row.seconds)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from beamcli.documents import Document
 from beamcli.lab.compare.grid import make_grid
 from beamcli.lab.compare.results import Comparison, Parting, Row
+from beamcli.lab.compare.rouge import rouge
 from beamcli.lab.compare.together import run_together
 from beamcli.options import Options
 from beamcli.results import Summary
@@ -60,8 +61,6 @@ def _rouge(reference: str | None, summary: str) -> dict[str, float] | None:
         return None
     if not isinstance(reference, str):
         raise TypeError(f"a reference is a str, not {type(reference).__name__}")
-    from beamcli.lab.compare.rouge import rouge
-
     return rouge(reference, summary)
 
 
