@@ -4,14 +4,17 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, count, islice, takewhile
 
 from beamcli.batch.entry import Entry, Place, bad_line, failing
 from beamcli.batch.records import Fields, brief, open_text, record_entry
+from beamcli.documents import Document
 from beamcli.documents.characters import decode
+from beamcli.documents.encoding import encoding_of
 from beamcli.documents.limits import MAX_TEXT_BYTES, MEGABYTE
 from beamcli.errors import InputError
 
@@ -41,8 +44,9 @@ def read_table(path: str, fields: Fields, *, encoding: str | None, raw: bool) ->
     """An entry for each row that is not empty. An InputError is about the file as a whole."""
     csv.field_size_limit(MAX_TEXT_BYTES)
     width = 0  # of the first row, which may end in more delimiters than the header
+    doubts: set[str] = set()
     with open_text(path, encoding, errors="surrogateescape") as text:
-        lines = _lines(text, is_decoded=encoding is not None)
+        lines = _lines(text, is_decoded=encoding is not None, on_doubt=doubts.update)
         head = _head(lines)
         delimiters = _DELIMITERS
         if head and (hint := _EXCEL_HINT.fullmatch(head[0])):
@@ -61,16 +65,30 @@ def read_table(path: str, fields: Fields, *, encoding: str | None, raw: bool) ->
             elif cells:
                 record = {field: "".join(cells[at : at + 1]).strip() for field, at in columns.items()}
                 entry = record_entry(path, place, record, fields, raw)
+                if doubts and not record[fields.text].isascii():
+                    entry = replace(entry, load=partial(_with_warnings, entry.load, sorted(doubts)))
                 empty = failing(f"its {fields.text!r} cell is empty; fill it, or delete the row")
                 yield entry if record[fields.text] else replace(entry, digest=None, load=empty)
     if not width:
         raise InputError("has a header and no rows; give a table with a document in each row")
 
 
-def _lines(text: io.TextIOWrapper, *, is_decoded: bool) -> Iterator[str]:
+def _with_warnings(load: Callable[[], Document], warnings: list[str]) -> Document:
+    document = load()
+    return replace(document, warnings=(*document.warnings, *warnings))
+
+
+def _lines(
+    text: io.TextIOWrapper, *, is_decoded: bool, on_doubt: Callable[[Iterable[str]], None]
+) -> Iterator[str]:
     """A block at a time, since one row holds too little to tell its encoding by."""
     while block := text.read(MEGABYTE) + text.readline(MAX_TEXT_BYTES):
-        yield from io.StringIO(block if is_decoded else decode(block.encode("utf-8", "surrogateescape")))
+        if not is_decoded:
+            data = block.encode("utf-8", "surrogateescape")
+            found = encoding_of(data)
+            on_doubt(found.warnings)
+            block = decode(data, found.name)
+        yield from io.StringIO(block)
 
 
 def _head(lines: Iterator[str]) -> list[str]:

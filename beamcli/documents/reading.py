@@ -63,12 +63,7 @@ def read_document(
     )
     if not raw and (format or text_format(text, suffix, guess_markdown=False)) == "text":
         document = replace(document, raw_text=sanitize(text))
-    if found.in_doubt:
-        doubt = (
-            f"declares no encoding, and was read as {found.name}; if letters are wrong, name the --encoding"
-        )
-        return replace(document, warnings=(*document.warnings, doubt))
-    return document
+    return replace(document, warnings=(*document.warnings, *found.warnings))
 
 
 def document_from_text(text: str, *, id: str = "", raw: bool = False) -> Document:

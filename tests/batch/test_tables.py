@@ -138,3 +138,9 @@ def test_a_table_gives_what_the_same_json_lines_give_and_carries_on(batch, corpu
         'error: in.csv: row 5: repeats the id "r0" of row 2; give each its own',
         "note: out.jsonl: 0 summarized, 3 already done, 1 failed",
     ]
+
+
+def test_a_guessed_encoding_is_named_on_the_rows_that_it_bears_on(tmp_path):
+    (path := tmp_path / "in.csv").write_bytes(f"{TABLE}c,Plain words.,2001\n".encode("cp1252"))
+    entries = tables.read_table(str(path), Fields("text", "id"), encoding=None, raw=True)
+    assert ["--encoding" in "".join(entry.load().warnings) for entry in entries] == [True, True, False]

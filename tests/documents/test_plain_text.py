@@ -24,7 +24,14 @@ def clean(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize(
     "text",
-    [CLEAN, "café", "It’s fine.", "Señor Müller paid €5 for ½ a pie.", "“Naïve”, at £5…", "é"],
+    [
+        CLEAN,
+        "café",
+        "It’s fine.",
+        "Señor Müller paid €5 for ½ a pie.",
+        "“Naïve”, he said of the fee of £5…",
+        "é",
+    ],
 )
 def test_usual_encodings_need_no_flag(read, text, encoding):
     assert read(text.encode(encoding)).text == text
@@ -42,6 +49,13 @@ def test_other_encodings_are_read_and_the_guess_is_named(read, text, encoding):
     document = read(text.encode(encoding))
     assert document.text == text
     assert "--encoding" in document.warnings[0]
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("“Naïve”, at £5…", "cp1252"), (PARAGRAPHS[0], "mac-roman")])
+def test_a_guess_that_may_be_wrong_names_the_cure(read, text, encoding):
+    data = text.encode(encoding)
+    assert "--encoding" in read(data).warnings[0]
+    assert read(data, encoding=encoding).text == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
