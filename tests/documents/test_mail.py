@@ -116,3 +116,12 @@ def test_any_kind_of_text_is_a_body(tmp_path):
         "From: Tom Hale <t@example.com>\nContent-Type: text/markdown\n\nWe agree.\n"
     )
     assert read_document(tmp_path / "a.eml").text == "Tom Hale: We agree."
+
+
+@pytest.mark.parametrize("limit", ["> 5 mg needs a signature.", ">5 mg", ">= 5 mg", "> £200\n> 10 days"])
+def test_more_than_is_no_quotation(read, limit):
+    quotes = ["On 3 Mar 2025, Zoë wrote:\n> 7 tablets came.", "> 2. And the ferry", "> 8 are\n> lost."]
+    quote = f"\n\n{ANSWER}\n\n".join(quotes)
+    text = read(bytes(mail(f"These need approval:\n{limit}\n\n{quote}")), "a.eml").text
+    assert all(line in text for line in limit.split("\n"))
+    assert not any(quoted in text for quoted in ("tablets", "ferry", "lost", "8 are", "wrote"))

@@ -213,3 +213,28 @@ def test_definition_list_in_an_article_stays(read):
     prose = "<p>The board met in spring and agreed to dredge the channel.</p><p>It is shut until then.</p>"
     text = read(f"<html><body><article>{prose}<dl><dt>Fee<dd>5</dl></article>", "a.html").text
     assert text.endswith("Fee.\n\n5")
+
+
+@pytest.mark.parametrize("wrapper", ["article", "div", "main"])
+@pytest.mark.parametrize(
+    ("inserted", "words"),
+    [
+        ("<aside><p>Never moor here at low water.</p></aside>", "Never moor here at low water."),
+        ("<aside class=note>Closed on Sundays</aside>", "Closed on Sundays."),
+        ("<p>£4,200</p>", "£4,200."),
+        ("<div class=notice><button>OK</button>No boats over ten metres</div>", "No boats over ten metres."),
+        (f"<aside>“{STORY[1][:40].rpartition(' ')[0].upper()}”</aside>", None),
+        ("<aside class=newsletter><p>Get our news every day.</p></aside>", None),
+        ("<aside><b>Most read</b><ul><li><a href=/a>A whale is seen in the bay</a></ul></aside>", None),
+    ],
+)
+def test_what_stands_amid_an_article_is_read_unless_it_is_furniture(blocks, wrapper, inserted, words):
+    first, *rest = (f"<p>{paragraph}</p>" for paragraph in STORY)
+    sidebar = "<aside><p>This site has covered the coast for years.</p></aside>"
+    page = f"<html><body>{sidebar}<{wrapper}>{first}{inserted}{''.join(rest)}</{wrapper}>{sidebar}"
+    assert blocks(page, "a.html") == [STORY[0], *filter(None, [words]), *STORY[1:]]
+
+
+def test_an_articles_closing_aside_is_read(blocks):
+    page = f"<article><p>{'<p>'.join(STORY)}</p><aside>Correction: the vote was put off.</aside></article>"
+    assert blocks(page, "a.html") == [*STORY, "Correction: the vote was put off."]

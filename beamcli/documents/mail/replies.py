@@ -1,6 +1,7 @@
 """What each person wrote in a mail's text, without the quotations, greeting and signature around it."""
 
 import re
+from itertools import groupby
 
 from beamcli.documents.mail.headers import DIVIDER, header_at
 from beamcli.documents.prose import is_closed
@@ -13,6 +14,9 @@ _ATTRIBUTION = re.compile(
     r"(?:wrote|writes|schrieb|a écrit|escribió)(?: [A-Z].*)? ?:$"
 )
 _ATTRIBUTION_OPENING = re.compile(r"(?:On|Am|Le|El|Op|Il) .*\d")
+# Not a numbered point or a question, which are what people quote to answer.
+_MORE_THAN = re.compile(r" *>=? ?[$£€]?\d(?!\d?[.)] |.*\?)")
+_UNSPACED_MORE_THAN = re.compile(r" *>=?\d")
 _UNQUOTED_REPLY = re.compile(r"On .{0,80}\d:\d\d.{0,120}@.{0,80} wrote:")
 _GREETING = re.compile(
     r"(?i:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening)|hallo|liebe[r]?|bonjour)"
@@ -74,11 +78,27 @@ def _with_forward_unquoted(lines: list[str]) -> list[str]:
     return lines[:start] + unquoted if header_at(unquoted, 0) else lines
 
 
+def _quoted(lines: list[str]) -> set[int]:
+    """In "> 5 mg" the mark means "more than", unless the line is introduced or adjoins a quotation."""
+    quoted: set[int] = set()
+    above = ""
+    filled = (index for index, line in enumerate(lines) if line.strip())
+    for is_marked, group in groupby(filled, lambda index: lines[index].lstrip(" ").startswith(">")):
+        run = list(group)
+        if is_marked and (
+            not all(_MORE_THAN.match(lines[index]) for index in run) or _ATTRIBUTION.search(above)
+        ):
+            quoted.update(index for index in run if not _UNSPACED_MORE_THAN.match(lines[index]))
+        above = lines[run[-1]][-300:].rstrip()
+    return quoted
+
+
 def _without_quotations(lines: list[str]) -> list[str]:
     """Answers between and under the quotations stay."""
     kept: list[str] = []
+    quoted = _quoted(lines)
     for index, line in enumerate(lines):
-        if line.lstrip(" ").startswith(">") and not re.match(r" *>=?\d", line):
+        if index in quoted:
             while kept and not kept[-1].strip():
                 kept.pop()
             if kept and _ATTRIBUTION.search(kept[-1][-300:].rstrip()):

@@ -6,6 +6,7 @@ middle of sentences, and whole sections for a part of a class name.
 
 import re
 import warnings
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 
 from beamcli.documents.flow import from_blocks
@@ -15,6 +16,11 @@ from beamcli.documents.web.markup import Page, Region, parse_html
 # Finding the article takes more than linear time. A page with more tags is a book or a manual.
 _MAX_TAGS_TO_SEARCH = 30_000
 _WORD = re.compile(r"[^\W\d_]+")
+_TERM = re.compile(r"\w+")
+# With no stop at its end, a line needs a figure or three words, unlike "Share" or "Read more".
+_SAYS_SOMETHING = re.compile(r"\d|\s\S++\s")
+# A block's opening tells whether it was found, and a huge one would take many times its size.
+_OPENING = 2000
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+")
 _STATES = ("has-", "is-", "with-", "no-", "tag-", "category-", "format-")
 _OTHER_STORIES = re.compile(r"gallery|slideshow|carousel|teasers?|related|recommended|trending|promos?")
@@ -62,22 +68,41 @@ def _article(page: Page, found: set[tuple[str, str]]) -> list[int]:
     blocks = page.blocks
     everything = range(len(blocks))
     is_prose = [is_closed(blocks[index].text) and index not in page.links for index in everything]
-    chosen = [bool(found) and _is_among(block.text, found) for block in blocks]
-    lengths = [len(block.text) for block in blocks]
+    lengths = [0 if index in page.asides else len(blocks[index].text) for index in everything]
+    chosen = [bool(found and lengths[index]) and _is_among(blocks[index].text, found) for index in everything]
     weights = list(accumulate(map(int.__mul__, lengths, chosen), initial=0))
     furniture = _named(page, _FURNITURE, weights)
     prose = sum(lengths[index] for index in everything if is_prose[index] and not furniture[index])
     if weights[-1] <= _LEAST_OF_THE_PROSE * prose:
         weights = list(accumulate(lengths, initial=0))
-        chosen = [index not in page.links or not prose for index in everything]
+        chosen = [bool(lengths[index]) and (index not in page.links or not prose) for index in everything]
         furniture = _named(page, _FURNITURE, weights)
     body = next((each for each in page.regions if _holds_most(each, weights)), Region(0, len(blocks), ""))
+    paragraphs = [index for index in range(body.start, body.end) if chosen[index] and is_prose[index]]
+    amid = range(paragraphs[0], paragraphs[-1]) if paragraphs else range(0)
+    is_repeat = _repeats_of([blocks[index].text for index in paragraphs] if page.asides else [])
     for index in reversed(range(body.start, body.end)):
-        opens_section = blocks[index].level and index + 1 < body.end and chosen[index + 1]
-        is_listed = blocks[index].is_item and index not in page.links
-        chosen[index] |= bool(is_prose[index] or opens_section or is_listed) and not furniture[index]
+        block = blocks[index]
+        if index in page.asides and (not (page.asides[index] or index in amid) or is_repeat(block.text)):
+            continue  # a sidebar, or a quotation pulled from the text
+        opens_section = block.level and index + 1 < body.end and chosen[index + 1]
+        is_line = (
+            not block.level and (index in amid or index in page.asides) and _SAYS_SOMETHING.search(block.text)
+        )
+        is_own = (block.is_item or is_line) and index not in page.links
+        chosen[index] |= bool(is_prose[index] or opens_section or is_own) and not furniture[index]
     other_stories = _named(page, _OTHER_STORIES, weights, fewest_blocks=2)
     return [index for index in everything if chosen[index] and not other_stories[index]]
+
+
+def _repeats_of(texts: list[str]) -> Callable[[str], bool]:
+    """Whether a text runs, figures and all, as one of `texts` does."""
+
+    def runs(text: str) -> list[tuple[str, str]]:
+        return list(pairwise(_TERM.findall(text[:_OPENING].lower())))
+
+    known = {run for text in texts for run in runs(text)}
+    return lambda text: bool(own := runs(text)) and known.issuperset(own)
 
 
 def _named(page: Page, names: re.Pattern[str], weights: list[int], fewest_blocks: int = 1) -> list[bool]:
@@ -115,5 +140,4 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 
 def _words(text: str) -> list[str]:
-    # A block's opening tells whether it was found, and a huge one would take many times its size.
-    return _WORD.findall(text[:2000])
+    return _WORD.findall(text[:_OPENING])

@@ -11,12 +11,12 @@ def _names(names: str) -> frozenset[str]:
 
 
 BLOCKS = _names(
-    "address article blockquote body caption center dd details dialog div dl dt fieldset figure form h1 h2 h3"
-    " h4 h5 h6 header hgroup hr legend li main menu ol p pre section summary table td th tr ul"
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figure form"
+    " h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu ol p pre section summary table td th tr ul"
 )
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _NOT_PROSE = _names(
-    "annotation annotation-xml aside audio button datalist figcaption footer iframe mphantom nav noembed"
+    "annotation annotation-xml audio button datalist figcaption footer iframe mphantom nav noembed"
     " noframes noscript rp rt script select style svg template textarea title video"
 )
 # Whole values of class, role or epub:type.
@@ -41,6 +41,8 @@ class Setting(NamedTuple):
     is_item: bool = False
     is_preformatted: bool = False
     is_quoted: bool = False
+    is_aside: bool = False
+    in_article: bool = False
 
     @property
     def links_within_document(self) -> bool:
@@ -68,6 +70,10 @@ def setting_in(outer: Setting, tag: str, attributes: Mapping[str, str], sheet: S
         return setting._replace(link=attributes["href"])
     if tag in ("li", "dt", "dd") and not outer.is_item:
         return setting._replace(is_item=True)
+    if tag == "aside":
+        return setting._replace(is_aside=True)
+    if tag == "article" and not outer.is_aside:
+        return setting._replace(in_article=True)
     if tag == "pre":
         return setting._replace(is_preformatted=True)
     if tag == "blockquote" and (

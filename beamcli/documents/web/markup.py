@@ -35,6 +35,7 @@ class Page(NamedTuple):
     blocks: list[Block]
     links: set[int]  # the blocks that are mostly a link's text
     quoted: set[int]  # the blocks that a mail quotes from another
+    asides: dict[int, bool]  # the blocks in an <aside>, and whether that is in an <article>
     regions: list[Region]  # inner ones first
     title: str
 
@@ -55,7 +56,7 @@ class _Collector:
 
     def __init__(self, sheet: Stylesheet) -> None:
         self._writer = Writer()
-        self._page = Page(self._writer.blocks, set(), set(), [], "")
+        self._page = Page(self._writer.blocks, set(), set(), {}, [], "")
         self._sheet = sheet
         self._settings = [Setting()]
         self._open_regions: list[tuple[int, str]] = []
@@ -151,6 +152,8 @@ class _Collector:
             self._page.links.update(range(start, len(writer.blocks)))
         if setting.is_quoted:
             self._page.quoted.update(range(start, len(writer.blocks)))
+        if setting.is_aside:
+            self._page.asides.update(dict.fromkeys(range(start, len(writer.blocks)), setting.in_article))
         if self._rows:
             self._rows[-1][0] += self._length
             self._rows[-1][1] += self._locally_linked_length
