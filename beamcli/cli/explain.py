@@ -8,7 +8,7 @@ from beamcli.cli import flags as shared
 from beamcli.cli.inputs import naming
 from beamcli.cli.lab import checked_paths, deliver, document_from, file_flags
 from beamcli.lab.explain.expected import check_expected, check_explainable
-from beamcli.options import Options
+from beamcli.options import NEEDS, Options
 from beamcli.render.summaries import json_line
 
 
@@ -24,6 +24,7 @@ def explain(text: str, as_json: bool, **flags: Any) -> None:
     """Say why the search did not write a given text.
 
     Give the flags that you gave to summarize. A text with no last stop, or ending in "...", is a prefix.
+    It follows plain beam search, and refuses --sample, --groups and --exact.
     """
     check_explainable(Options(**shared.search_flags_in(flags)))
     options = shared.options_from(flags)
@@ -42,3 +43,9 @@ def explain(text: str, as_json: bool, **flags: Any) -> None:
     from beamcli.render.explanation import explanation_report
 
     deliver(explanation_report(found).text(), output)
+
+
+# These are parsed only so that the refusal can say why.
+for flag in explain.params:
+    if isinstance(flag, click.Option) and flag.name in {*NEEDS, *NEEDS.values()}:
+        flag.hidden = True

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-RELEASED = Path(__file__).parent / "released" / "0.1.0"
+RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
 OWN_WORDS = "the model's own words"
 
 

@@ -24,13 +24,16 @@ def test_each_row_is_what_summarize_gives(rows, summarizer, story):
         assert_same(row.result, summarizer.summarize(story, raw=True, **dict(zip(GRID, values, strict=True))))
 
 
-@pytest.mark.parametrize("document", ["story", "long_text"])
-def test_guarded_rows_are_what_summarize_gives_on_one_encoding(summarizer, request, monkeypatch, document):
+@pytest.mark.parametrize(("document", "words"), [("story", None), ("long_text", 200)])
+def test_guarded_rows_are_what_summarize_gives_on_one_encoding(
+    summarizer, request, monkeypatch, document, words
+):
     text, engine, encoded = request.getfixturevalue(document), summarizer.model.engine, []
-    alone = [summarizer.summarize(text, beam=beam) for beam in (1, 2)]
+    alone = [summarizer.summarize(text, beam=beam, words=words) for beam in (1, 2)]
+    assert (alone[0].finish == "joined") == bool(words)
     encode = engine.encode
     monkeypatch.setattr(engine, "encode", lambda source: encoded.append(source) or encode(source))
-    for row, summary in zip(beamcli.compare(summarizer, text, beam=[1, 2]), alone, strict=True):
+    for row, summary in zip(beamcli.compare(summarizer, text, beam=[1, 2], words=words), alone, strict=True):
         assert_same(row.result, summary)
     assert len(encoded) == len(alone[0].passages or [text])
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -33,7 +34,10 @@ def test_diverse_results_open_differently(summarizer, fox):
 )
 def test_every_strategy_quotes_by_default(summarizer, fox, flags):
     result = summarizer.summarize(fox, **flags)
-    assert result.finish == "eos" and all(citation.kept for citation in result.citations)
+    text = summarizer.plan(fox).document.text
+    quoted = ["".join(text[start:end] for start, end in citation.kept) for citation in result.citations]
+    assert result.finish == "eos" and len(quoted) > 1
+    assert re.findall(r"\w+", " ".join(quoted).lower()) == re.findall(r"\w+", result.summary.lower())
 
 
 def test_exact_search_proves_its_result_or_says_what_is_left(summarizer, story):
@@ -146,7 +150,8 @@ def test_a_decoder_only_model_continues_a_text_and_can_be_questioned():
 
 
 def test_what_cannot_work_is_refused_in_a_line(cli, refused, story_file):
-    refused(cli("explain", story_file, "--text", "a", "--sample"), 2, "--sample prunes nothing")
+    for flag in ("--sample", "--groups=2", "--exact"):
+        refused(cli("explain", story_file, "--text", "a", flag), 2, f"cannot take {flag.partition('=')[0]};")
     refused(cli("complete", "a", "--model", "google-t5/t5-small"), 1, "cannot continue a text")
     refused(cli("summarize", story_file, "--raw", "--require", "🦊"), 2, "cannot spell --require")
 

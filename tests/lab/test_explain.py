@@ -97,6 +97,7 @@ def test_a_runner_up_finished_lower_because_of_its_own_words(explain, raw, parti
 def test_a_prefix_is_pruned_where_the_trace_prunes_it(explain, summarizer, pruned):
     tokenizer = summarizer.model.tokenizer
     words = [loser for loser in pruned if len(loser[1].piece or "") > 4 and loser[1].piece.startswith("▁")]
+    assert len(words) > 15
     for tokens, candidate, step in words[5 :: len(words) // 3]:
         found = explain(tokenizer.decode(tokens), raw=True)
         assert (found.verdict, found.prefix, found.pruned_at) == ("pruned", True, step.step)

@@ -23,13 +23,16 @@ def check_expected(text: str) -> str:
 
 def check_explainable(options: Options) -> None:
     other_searches = {
-        "--sample prunes nothing": options.sample,
-        "--groups prunes by tolls as well as scores": options.group_count > 1,
-        "--exact prunes only what cannot win": options.exact,
+        "--sample": options.sample,
+        "--groups": options.group_count > 1,
+        "--exact": options.exact,
     }
-    for reason, is_on in other_searches.items():
+    for flag, is_on in other_searches.items():
         if is_on:
-            raise OptionError(f"explain says where beam search pruned a text, and {reason}; see its --trace")
+            raise OptionError(
+                f"explain follows plain beam search, so it cannot take {flag}; "
+                f"drop that, or watch the search with `summarize --trace`"
+            )
 
 
 def read_ending(text: str) -> tuple[str, bool]:
