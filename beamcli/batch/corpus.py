@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -29,7 +29,7 @@ _RECORD_START = re.compile(rb'[\xef\xbb\xbf\xff\xfe\0\s]*\{[\0 ]*"')
 
 @dataclass(frozen=True, kw_only=True)
 class Corpus:
-    inputs: Iterable[str]
+    inputs: Sequence[str]
     fields: Fields
     format: str | None
     encoding: str | None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from beamcli.batch.json_lines import numbered_lines, parse_record
-from beamcli.batch.records import brief
+from beamcli.batch.records import brief, lacks
 from beamcli.documents import Document, document_from_text
 from beamcli.errors import InputError
 from beamcli.results import Failure
@@ -29,7 +29,7 @@ def read_examples(
 
 def _text_in(record: dict[str, Any], field: str, flag: str) -> str:
     if field not in record:
-        raise InputError(f"has no {field!r} field, only {brief(list(record))}; name one with {flag}")
+        raise InputError(f"{lacks(record, field)}; name one with {flag}")
     if not (isinstance(text := record[field], str) and text.strip()):
         raise InputError(f"its {field!r} is {brief(text)}; make it a string with some text in it")
     return text

@@ -43,7 +43,7 @@ def record_entry(path: str, place: Place, record: dict[str, Any], fields: Fields
     entry = partial(Entry, id=id, kind="record", input=path, place=place)
     text = record.get(fields.text)
     if fields.text not in record:
-        return entry(digest="", load=failing(f"{_lacks(record, fields.text)}; name one with --text-field"))
+        return entry(digest="", load=failing(f"{lacks(record, fields.text)}; name one with --text-field"))
     if not isinstance(text, str):
         return entry(digest="", load=failing(f"its {fields.text!r} is {brief(text)}; make it a string"))
     return entry(digest=text_digest(text), load=partial(document_from_text, text, id=str(id), raw=raw))
@@ -51,7 +51,7 @@ def record_entry(path: str, place: Place, record: dict[str, Any], fields: Fields
 
 def _id(record: dict[str, Any], field: str) -> Id:
     if field not in record:
-        raise InputError(f'{_lacks(record, field)}; name one with --id-field, or "" to use line numbers')
+        raise InputError(f'{lacks(record, field)}; name one with --id-field, or "" to use line numbers')
     id = record[field]
     if isinstance(id, str) and len(id) > MAX_ID_LENGTH:
         raise InputError(
@@ -67,7 +67,7 @@ def _id(record: dict[str, Any], field: str) -> Id:
     raise InputError(f"its {field!r} is {brief(id)}; make it a name or a number")
 
 
-def _lacks(record: dict[str, Any], field: str) -> str:
+def lacks(record: dict[str, Any], field: str) -> str:
     return f"has no {field!r} field, only {brief(list(record))}"
 
 

@@ -12,7 +12,7 @@ from beamcli.documents.characters import normalize
 from beamcli.documents.pdf.lines import TextLine
 from beamcli.errors import InputError
 
-INSTALL = "install OCR with pip install 'beamcli[ocr]'"
+INSTALL = "install OCR, which is beamcli[ocr], with pip install '.[ocr]' in the clone"
 LONGEST_SIDE = 2000  # pixels, beyond which the engine would shrink a picture
 MOST_PAGES = 500
 _SURE = 0.85

@@ -9,7 +9,7 @@ import office_oxide
 from beamcli.documents.archive import open_archive
 from beamcli.documents.flow import from_blocks
 from beamcli.documents.limits import check_office_nodes, check_office_size
-from beamcli.documents.office import EQUATIONS_LEFT_OUT
+from beamcli.documents.office import EQUATIONS_LEFT_OUT, SHIFTS
 from beamcli.documents.office.word_body import WordBody
 from beamcli.documents.prose import Content
 from beamcli.documents.writer import Writer
@@ -22,7 +22,6 @@ _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _EQUATION_HOLDER = "{http://schemas.microsoft.com/office/drawing/2010/main}m"
 _NOT_PROSE = ("footnote", "endnote", "image", "code_block")
 _SLIDE_FURNITURE = ("ftr", "hdr", "dt", "sldNum")
-_SHIFTS = {"superscript": 1, "subscript": -1}
 
 
 def read_pptx(data: bytes) -> Content:
@@ -103,5 +102,5 @@ def _write_runs(writer: Writer, runs: Iterable[Element]) -> None:
             writer.write("\n")
         elif run["type"] == "text" and not run.get("strikethrough"):
             writer.write(
-                run["text"], _SHIFTS.get(run.get("vertical_align") or "", 0), run.get("font_name") or ""
+                run["text"], SHIFTS.get(run.get("vertical_align") or "", 0), run.get("font_name") or ""
             )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from beamcli.documents.archive import local_name, xml_parser
 from beamcli.documents.notation import formula
+from beamcli.documents.office import SHIFTS
 from beamcli.documents.office.word_styles import PROPERTY_TAGS, Properties, attribute, is_on, set_property
 from beamcli.documents.prose import Block
 from beamcli.documents.symbol_font import in_symbol_font
@@ -13,7 +14,6 @@ from beamcli.documents.writer import Writer
 # Deleted and moved-away text, the second copy of each text box, formatting's history, and ruby readings.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "rt", "ctrlPr"})
 _STANDS_FOR = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SHIFTS = {"superscript": 1, "subscript": -1}
 # Word names its own styles in English, whatever language it shows them in.
 _CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|table of figures", re.IGNORECASE)
 _HEADING_STYLE = re.compile(r"heading ?([1-9])|title", re.IGNORECASE)
@@ -136,7 +136,7 @@ class WordBody:
         if self._formula:
             self._formula[-1].append(text)
         else:
-            self.writer.write(text, _SHIFTS.get(run.get("vertAlign", ""), 0), run.get("rFonts", ""))
+            self.writer.write(text, SHIFTS.get(run.get("vertAlign", ""), 0), run.get("rFonts", ""))
 
     def _start_paragraph(self) -> None:
         around: list[str] = []

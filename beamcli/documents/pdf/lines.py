@@ -13,7 +13,7 @@ from beamcli.documents.pdf.ornaments import (
     with_fractions_joined,
     without_line_numbers,
 )
-from beamcli.documents.pdf.runs import TextRun, has_typed_space_after, is_bold, page_runs
+from beamcli.documents.pdf.runs import GlyphRun, has_typed_space_after, is_bold, page_runs
 
 _NOTE_MARK = re.compile(r"[\d*∗†‡,]+")
 # TeX draws an accent and its letter as two characters.
@@ -42,7 +42,7 @@ class TextLine:
 def page_lines(page: Any, number: int, drawing: Drawing) -> list[TextLine]:
     """The lines on a raw PDFium text page."""
     runs = with_fractions_joined(without_line_numbers(page_runs(page, drawing)))
-    groups: list[list[TextRun]] = []
+    groups: list[list[GlyphRun]] = []
     for run in with_drop_capitals_joined(runs, lambda run: has_typed_space_after(page, run)):
         if groups and _is_next_on_line(groups[-1][-1], run):
             groups[-1].append(run)
@@ -51,7 +51,7 @@ def page_lines(page: Any, number: int, drawing: Drawing) -> list[TextLine]:
     return [line for group in groups if (line := _line(page, number, group)).text]
 
 
-def _is_next_on_line(last: TextRun, run: TextRun) -> bool:
+def _is_next_on_line(last: GlyphRun, run: GlyphRun) -> bool:
     em = max(last.size, run.size)
     gap = run.left - last.right
     if run.follows_struck and gap > 0:
@@ -59,7 +59,7 @@ def _is_next_on_line(last: TextRun, run: TextRun) -> bool:
     return abs(run.baseline - last.baseline) < 0.7 * em and -4 * em < gap < _WIDEST_SPACE * em
 
 
-def _line(page: Any, number: int, runs: list[TextRun]) -> TextLine:
+def _line(page: Any, number: int, runs: list[GlyphRun]) -> TextLine:
     # The largest word stands for the line, which may also hold indices or small capitals.
     main = max(runs, key=lambda run: (len(run.text) > 1, round(run.size, 1)))
     opens_bold = in_bold = is_bold(page, runs[0])
@@ -87,7 +87,7 @@ def _line(page: Any, number: int, runs: list[TextRun]) -> TextLine:
     )
 
 
-def _shift(run: TextRun, main: TextRun) -> int:
+def _shift(run: GlyphRun, main: GlyphRun) -> int:
     rise = (main.baseline - run.baseline) / main.size
     is_small = run.size < 0.9 * main.size
     # Type of the full size is shifted only if it is a figure, since a scan's words wander too.

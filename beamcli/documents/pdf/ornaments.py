@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from statistics import median
 
-from beamcli.documents.pdf.runs import TextRun
+from beamcli.documents.pdf.runs import GlyphRun
 
 _FEWEST_LINE_NUMBERS = 4
 _YEARS = range(1900, 2100)
@@ -15,7 +15,7 @@ _MOST_DROP_CAPITALS = 20
 _WORDS_OF_ONE_LETTER = "AIOÀÉEY"
 
 
-def without_line_numbers(runs: list[TextRun]) -> list[TextRun]:
+def without_line_numbers(runs: list[GlyphRun]) -> list[GlyphRun]:
     """Drop numbers that count evenly down the page, outside the text on either side."""
     words = [run for run in runs if not run.text.isdigit()]
     numbers = [run for run in runs if run.text.isdecimal() and len(run.text) < 6]
@@ -24,7 +24,7 @@ def without_line_numbers(runs: list[TextRun]) -> list[TextRun]:
     # A running head may reach further out than the text.
     left = sorted(run.left for run in words)[len(words) // 40]
     right = sorted(run.right for run in words)[-1 - len(words) // 100]
-    dropped: set[TextRun] = set()
+    dropped: set[GlyphRun] = set()
     for margin in (
         [run for run in numbers if run.right + 0.4 * run.size < left],
         [run for run in numbers if run.left - 0.4 * run.size > right],
@@ -37,9 +37,9 @@ def without_line_numbers(runs: list[TextRun]) -> list[TextRun]:
     return [run for run in runs if run not in dropped] if dropped else runs
 
 
-def with_fractions_joined(runs: list[TextRun]) -> list[TextRun]:
+def with_fractions_joined(runs: list[GlyphRun]) -> list[GlyphRun]:
     """Make "3/4" of two numbers that stand one above and one below the line of the word before them."""
-    joined: list[TextRun] = []
+    joined: list[GlyphRun] = []
     for run in runs:
         joined.append(run)
         if len(joined) < 3 or not (run.text.isdigit() and joined[-2].text.isdigit()):
@@ -67,15 +67,15 @@ def with_fractions_joined(runs: list[TextRun]) -> list[TextRun]:
 
 
 def with_drop_capitals_joined(
-    runs: list[TextRun], is_followed_by_space: Callable[[TextRun], bool]
-) -> list[TextRun]:
+    runs: list[GlyphRun], is_followed_by_space: Callable[[GlyphRun], bool]
+) -> list[GlyphRun]:
     if not runs:
         return runs
     usual = median(run.size for run in runs)
     large = [run for run in runs if run.size > _DROP_CAPITAL_SIZE * usual]
     capitals = [run for run in large if len(letter := run.text.lstrip("“\"‘'")) == 1 and letter.isupper()]
     uses = Counter(run.text.lower().strip(".,;:") for run in runs if capitals)
-    replaced: dict[TextRun, TextRun | None] = {}
+    replaced: dict[GlyphRun, GlyphRun | None] = {}
     for capital in capitals[:_MOST_DROP_CAPITALS]:
         beside = [
             run

@@ -19,7 +19,7 @@ _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi|cmbx", re.IGNORECASE)
 _NEARLY_WHITE = 250
 
 
-class TextRun(NamedTuple):
+class GlyphRun(NamedTuple):
     """Distances are in points, with `baseline` growing down the page."""
 
     text: str
@@ -33,7 +33,7 @@ class TextRun(NamedTuple):
     follows_struck: bool = False
 
 
-def page_runs(page: Any, drawing: Drawing) -> list[TextRun]:
+def page_runs(page: Any, drawing: Drawing) -> list[GlyphRun]:
     """Of a raw PDFium text page. Stamps and watermarks that run another way are left out."""
     runs = list(_Characters(page, drawing).runs())
     directions: Counter[float] = Counter()
@@ -43,13 +43,13 @@ def page_runs(page: Any, drawing: Drawing) -> list[TextRun]:
     return [run for run in runs if run.quarter_turns == upright]
 
 
-def is_bold(page: Any, run: TextRun) -> bool:
+def is_bold(page: Any, run: GlyphRun) -> bool:
     name = ctypes.create_string_buffer(256)
     pdfium.FPDFText_GetFontInfo(page, run.start, name, len(name), None)
     return bool(_BOLD_FONT.search(name.value))
 
 
-def has_typed_space_after(page: Any, run: TextRun) -> bool:
+def has_typed_space_after(page: Any, run: GlyphRun) -> bool:
     after = run.start + len(run.text)
     return pdfium.FPDFText_GetUnicode(page, after) == ord(" ") and not pdfium.FPDFText_IsGenerated(
         page, after
@@ -66,8 +66,8 @@ class _Characters:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._colour = [ctypes.c_uint() for _ in "rgba"]
 
-    def runs(self) -> Iterator[TextRun]:
-        struck: TextRun | None = None  # the first of the letters just passed over
+    def runs(self) -> Iterator[GlyphRun]:
+        struck: GlyphRun | None = None  # the first of the letters just passed over
         for run, rules in self._pieces():
             if any(left < (run.left + run.right) / 2 < right for left, right in rules):
                 struck = struck or run
@@ -78,7 +78,7 @@ class _Characters:
             else:
                 yield run
 
-    def _pieces(self) -> Iterator[tuple[TextRun, list[tuple[float, float]]]]:
+    def _pieces(self) -> Iterator[tuple[GlyphRun, list[tuple[float, float]]]]:
         """Runs with the lines through them, letter by letter where their letters may differ."""
         for found in _RUN.finditer(self._text):
             start, end = found.span()
@@ -92,7 +92,7 @@ class _Characters:
             else:
                 yield run, rules
 
-    def _is_even(self, run: TextRun, last: int) -> bool:
+    def _is_even(self, run: GlyphRun, last: int) -> bool:
         """Whether a run ends on the line that it began on, as 10⁶ and a drop capital's word do not."""
         if last == run.start:
             return True
@@ -101,7 +101,7 @@ class _Characters:
         baseline = self._x.value * math.sin(angle) - self._y.value * math.cos(angle)
         return abs(baseline - run.baseline) < 0.12 * run.size
 
-    def _run(self, start: int, end: int) -> TextRun | None:
+    def _run(self, start: int, end: int) -> GlyphRun | None:
         page, matrix, box = self._page, self._matrix, self._box
         pdfium.FPDFText_GetMatrix(page, start, matrix)
         pdfium.FPDFText_GetCharOrigin(page, start, self._x, self._y)
@@ -118,7 +118,7 @@ class _Characters:
         # To the nearest half, so that a slightly skewed scan is upright and a diagonal watermark is not.
         quarter_turns = round(math.atan2(matrix.b, matrix.a) * 4 / math.pi) % 8 / 2
         cos, sin = math.cos(quarter_turns * math.pi / 2), math.sin(quarter_turns * math.pi / 2)
-        return TextRun(
+        return GlyphRun(
             self._text[start:end].replace(_LINE_END_HYPHEN, "-"),
             start,
             follows_space=self._text[start - 1 : start].isspace(),

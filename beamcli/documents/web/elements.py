@@ -22,9 +22,9 @@ _NOT_PROSE = _names(
 # Whole values of class, role or epub:type.
 _NOT_PROSE_ROLES = _names(
     "pagebreak pageno pagenum page-no page-num noteref fnanchor footnote footnotes footnote-ref endnote"
-    " endnotes rearnotes toc caption figcenter doc-pagebreak doc-noteref doc-footnote doc-endnotes doc-toc"
-    " navigation wp-caption-text mw-editsection katex-html sr-only visually-hidden screen-reader-text"
-    " gmail_signature moz-signature"
+    " endnotes rearnote rearnotes toc caption figcenter doc-pagebreak doc-noteref doc-footnote doc-endnote"
+    " doc-endnotes doc-toc doc-pullquote navigation wp-caption-text mw-editsection katex-html sr-only"
+    " visually-hidden screen-reader-text gmail_signature moz-signature"
 )
 _NEVER_HIDDEN = _names("html body main article")
 _LOOKS_BY_TAG = {"del": "struck", "s": "struck", "strike": "struck", "sup": "raised", "sub": "lowered"}
