@@ -21,11 +21,16 @@ class Logits:
 
     __slots__ = ("_log_sums", "_ranked", "values")
 
-    def __init__(self, values: NDArray[np.float32], ranked: Iterable[tuple[int, float]] = ()) -> None:
-        """`ranked` is the top tokens with their values, from an engine that has sorted them itself."""
+    def __init__(
+        self,
+        values: NDArray[np.float32],
+        ranked: Iterable[tuple[int, float]] = (),
+        first_log_prob: float | None = None,
+    ) -> None:
+        """An engine may have worked out the top tokens with their values, and the first's log-probability."""
         self.values = values
         self._ranked = list(ranked)
-        self._log_sums: dict[float, float] = {}
+        self._log_sums: dict[float, float] = {} if first_log_prob is None else {1.0: -first_log_prob}
 
     def likeliest(self, count: int, temperature: float) -> list[Choice]:
         """The top `count` of `log_softmax(logits / temperature)`, best first, ties to the lower id."""

@@ -102,7 +102,7 @@ def test_greedy_tokens_are_those_of_generate(samples, name):
 
 def assert_engines_agree(folder):
     rows = [
-        Summarizer(folder, engine).model.encode(range(50, 110)).score(tuple(range(70)))
+        Summarizer(folder, engine).model.encode(range(50, 200)).score(tuple(range(70)))
         for engine in ("onnx", "torch")
     ]
     ours, theirs = (np.array([row.values for row in logits]) for logits in rows)
@@ -177,7 +177,7 @@ def test_barts_window_is_its_limit_and_its_forced_token_comes_first(tiny_bart):
 def test_a_beam_wider_than_one_pass_gives_the_same_on_both_engines(summarizer, torch_summarizer, samples):
     text = (samples / "news-story.txt").read_text("utf-8")[:400]
     ours, theirs = (
-        each.summarize(text, raw=True, beam=70, max_length=6) for each in (summarizer, torch_summarizer)
+        each.summarize(text, raw=True, beam=140, max_length=4) for each in (summarizer, torch_summarizer)
     )
     assert (ours.token_ids, ours.score) == (theirs.token_ids, pytest.approx(theirs.score, abs=1e-3))
 

@@ -72,9 +72,14 @@ class DecoderAttention:
         return graph.reshape(self._by_source(queries, 2, attend), self._width, -1)
 
     def outputs(self, logits: Value) -> list[Value]:
-        """Logits [R, V], the highest, their tokens, and each source's keys and values [1, H, N + new, E]."""
-        ranked = self._graph.several(2, "TopK", logits, self._graph.constant([FIRST_FEW]))
-        return [logits, *ranked, *chain.from_iterable(self._present)]
+        """Logits [R, V], the highest, their tokens, and their log-probabilities.
+
+        Then each source's keys and values [1, H, N + new, E].
+        """
+        graph = self._graph
+        highest, tokens = graph.several(2, "TopK", logits, graph.constant([FIRST_FEW]))
+        log_probs = graph("GatherElements", graph("LogSoftmax", logits), tokens, axis=1)
+        return [logits, highest, tokens, log_probs, *chain.from_iterable(self._present)]
 
     def _by_source(self, nodes: Value, axis: int, attend: Callable[[int, Value], Value]) -> Value:
         graph = self._graph

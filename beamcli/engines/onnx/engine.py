@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from beamcli.engines.ancestry import Ancestry, by_source
 from beamcli.engines.machine import register_floats
@@ -17,8 +15,10 @@ from beamcli.search.engine import Node
 from beamcli.search.logits import Logits
 
 _ROWS_WORTH_GUESSING = 16  # for one source; guesses beyond these are seldom right
-_SURE_ROWS = 32  # whole strips on any machine, and enough that a pass is bound by arithmetic
-_MOST_ROWS = 64  # a pass; more would gain nothing, and its scores would leave the processor's cache
+# Whole strips on any machine. With more, ONNX Runtime reads the weights' rows in pieces, which is slower.
+_PASS_ROWS = 32
+# One source's nodes go together all the same, since each pass copies its cache.
+_MOST_ROWS = 128
 # An idle thread waits this long for the next operator, then sleeps. The default starves a busy machine.
 _SPIN_MICROSECONDS = 200
 _MOST_LANES = 8  # about as many as one interpreter can keep busy
@@ -29,7 +29,9 @@ def _share_memory() -> None:
     """One arena for all sessions. With one each, every graph of every lane would keep its own peak."""
     kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
     memory = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, onnxruntime.OrtMemType.DEFAULT)
-    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+    # By default a block may be twice the size asked for.
+    arena = onnxruntime.OrtArenaCfg({"max_dead_bytes_per_chunk": 1 << 16})
+    onnxruntime.create_and_register_allocator(memory, arena)
 
 
 class _Session:
@@ -59,6 +61,7 @@ class OnnxEngine:
     name = "onnx"
     documents_at_once = MOST_SOURCES
     least_chance = 0.0
+    sure_rows = _PASS_ROWS
 
     def __init__(self, prepared: Prepared, threads: int) -> None:
         onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores ORT_DISABLE_TELEMETRY
@@ -68,7 +71,6 @@ class OnnxEngine:
         self._lanes: list[OnnxEngine] = []
         # A product is computed two vector registers at a time, however few rows are in them.
         self._strip = 2 * register_floats()
-        self.sure_rows = _SURE_ROWS
 
     def free_rows(self, sources: int) -> int:
         return min(_ROWS_WORTH_GUESSING, self._strip // min(sources, MOST_SOURCES))
@@ -80,13 +82,7 @@ class OnnxEngine:
         return self._lanes
 
     def encode(self, source: Sequence[int]) -> Node:
-        length = len(source)
-        feeds = _tokens_at(source, range(length))
-        if "encoder_biases" in self._prepared.weights:
-            by_offset = self._biases("encoder_biases", np.arange(1 - length, length))
-            biases = np.ascontiguousarray(sliding_window_view(by_offset, length, axis=1)[:, ::-1])
-            feeds |= {f"bias{head}": bias for head, bias in enumerate(biases)}
-        return Node(cache=Cache(self._run("encoder", feeds)))
+        return Node(cache=Cache(self._run("encoder", _tokens_at(source, range(len(source))))))
 
     def extend(self, nodes: Sequence[Node]) -> list[Logits]:
         groups = by_source(nodes)
@@ -110,11 +106,12 @@ class OnnxEngine:
             feeds[f"{source}.bias"] = self._mask(cache.ancestry, part)
             feeds |= {f"{source}.past{index}": array for index, array in enumerate(cache.past)}
             feeds |= {f"{source}.source{index}": array for index, array in enumerate(cache.source)}
-        logits, highest, tokens, *present = self._run(f"decoder{len(parts)}", feeds)
+        logits, highest, tokens, log_probs, *present = self._run(f"decoder{len(parts)}", feeds)
         for cache in parts:
             cache.past, present = present[: len(cache.past)], present[len(cache.past) :]
-        for node, row, *ranked in zip(nodes, logits, tokens.tolist(), highest.tolist(), strict=True):
-            yield node, Logits(row, zip(*ranked, strict=True))
+        rows = zip(nodes, logits, log_probs[:, 0].tolist(), tokens.tolist(), highest.tolist(), strict=True)
+        for node, row, first_log_prob, *ranked in rows:
+            yield node, Logits(row, zip(*ranked, strict=True), first_log_prob)
 
     def _run(self, graph: str, feeds: dict[str, Any]) -> list[Floats]:
         if graph not in self._sessions:
@@ -124,16 +121,11 @@ class OnnxEngine:
     def _mask(self, ancestry: Ancestry, nodes: list[Node]) -> Floats:
         """[1, heads, nodes, rows]: by distance for a node's ancestors and itself, else minus infinity."""
         places, offsets = ancestry.visible_from(nodes)
-        visible = self._biases("decoder_biases", offsets)
+        by_offset = self._prepared.weights["decoder_biases"]
+        visible = by_offset.take(offsets + by_offset.shape[1] // 2, axis=1, mode="clip")
         bias: Floats = np.full((len(visible), len(nodes) * ancestry.rows), -np.inf, np.float32)
         bias[:, places] = visible
         return bias.reshape(1, -1, len(nodes), ancestry.rows)
-
-    def _biases(self, table: str, offsets: NDArray[np.intp]) -> Floats:
-        """Each head's bias for keys at these offsets from their queries."""
-        biases: Floats = self._prepared.weights[table]
-        reach: int = biases.shape[1] // 2
-        return biases.take(offsets + reach, axis=1, mode="clip")
 
 
 def _tokens_at(tokens: Sequence[int], places: Sequence[int]) -> dict[str, Any]:
@@ -146,7 +138,8 @@ def _passes(groups: dict[Cache, list[Node]]) -> Iterator[dict[Cache, list[Node]]
     for cache, group in groups.items():
         for start in range(0, len(group), _MOST_ROWS):
             part = group[start : start + _MOST_ROWS]
-            if len(parts) == MOST_SOURCES or sum(map(len, parts.values())) + len(part) > _MOST_ROWS:
+            rows = sum(map(len, parts.values())) + len(part)
+            if parts and (len(parts) == MOST_SOURCES or rows > _PASS_ROWS):
                 yield parts
                 parts = {}
             parts[cache] = part

@@ -18,7 +18,7 @@ from beamcli.engines.families.family import Habits
 from beamcli.engines.tokenizer import Definition
 
 # Raise this whenever the graphs or the files' layout change.
-GRAPH_VERSION = 6
+GRAPH_VERSION = 7
 # There is a decoder graph for each number of sources in a pass, up to this.
 MOST_SOURCES = 4
 

@@ -1,13 +1,16 @@
 """T5's arithmetic, as graphs, from a model that transformers has loaded. Shapes are as in `attention`."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from beamcli.engines.onnx.attention import DecoderAttention, attend_within_source, for_decoder
-from beamcli.engines.onnx.builder import Value, Weights
+from beamcli.engines.onnx.builder import Graph, Value, Weights
 from beamcli.engines.onnx.stack import ACTIVATIONS, Stack, array
+
+_RUN = 64
 
 
 def suits(config: Any) -> bool:
@@ -15,15 +18,14 @@ def suits(config: Any) -> bool:
 
 
 def encoder(network: Any, weights: Weights) -> bytes:
-    stack, blocks = _T5(network, weights), network.encoder.block
+    stack = _T5(network, weights, network.encoder)
     graph, heads = stack.graph, network.config.num_heads
-    weights["encoder_biases"] = _biases_by_offset(network.encoder)
-    biases = [graph.input(f"bias{head}", 2) for head in range(heads)]
-    x = stack.embed(network.encoder)
-    for own, feed_forward in (block.layer for block in blocks):
-        mixed = attend_within_source(graph, stack.queries_keys_values(x, own), heads, biases)
-        x = stack.feed_forward(stack.add_projection(x, mixed, own.SelfAttention.o, rows=True), feed_forward)
-    encoded = stack.norm(x, network.encoder.final_layer_norm)
+    biases = _biases_within_source(graph, _biases_by_offset(network.encoder))
+    for own, feed_forward in (block.layer for block in network.encoder.block):
+        mixed = attend_within_source(graph, stack.queries_keys_values(own), heads, biases)
+        stack.add_projection(mixed, own.SelfAttention.o, rows=True)
+        stack.feed_forward(feed_forward)
+    encoded = stack.norm(network.encoder.final_layer_norm)
     outputs = []
     for cross in (block.layer[1].EncDecAttention for block in network.decoder.block):
         keys, values = stack.project(encoded, cross.k), stack.project(encoded, cross.v)
@@ -32,80 +34,88 @@ def encoder(network: Any, weights: Weights) -> bytes:
 
 
 def decoder(network: Any, weights: Weights, sources: int) -> bytes:
-    stack = _T5(network, weights)
-    attention = DecoderAttention(stack.graph, network.config.num_heads, network.config.d_kv, sources)
+    stack, config = _T5(network, weights, network.decoder), network.config
+    attention = DecoderAttention(stack.graph, config.num_heads, config.d_kv, sources)
     weights["decoder_biases"] = _biases_by_offset(network.decoder)
-    x = stack.embed(network.decoder)
     for index, (own, cross, feed_forward) in enumerate(block.layer for block in network.decoder.block):
-        mixed = attention.to_ancestors(stack.queries_keys_values(x, own), index)
-        x = stack.add_projection(x, mixed, own.SelfAttention.o, rows=True)
-        queries = stack.project(stack.norm(x, cross.layer_norm), cross.EncDecAttention.q)
-        x = stack.add_projection(x, attention.to_source(queries, index), cross.EncDecAttention.o)
-        x = stack.feed_forward(x, feed_forward)
-    return stack.graph.serialize(attention.outputs(stack.logits(x)))
-
-
-class _Normed(NamedTuple):
-    """A layer norm's output, but for its gain, which is folded into the weights that come next."""
-
-    unit: Value
-    gain: NDArray[np.float32]
+        mixed = attention.to_ancestors(stack.queries_keys_values(own), index)
+        stack.add_projection(mixed, own.SelfAttention.o, rows=True)
+        queries = stack.project(stack.norm(cross.layer_norm), cross.EncDecAttention.q)
+        stack.add_projection(attention.to_source(queries, index), cross.EncDecAttention.o)
+        stack.feed_forward(feed_forward)
+    scale = config.d_model**-0.5 if config.scale_decoder_outputs else 1.0
+    logits = stack.project(stack.norm(network.decoder.final_layer_norm, scale), network.lm_head)
+    return stack.graph.serialize(attention.outputs(stack.graph("Transpose", logits)))
 
 
 class _T5(Stack):
-    """The residual stream `x` is [D, tokens], and is normed on its way into each layer."""
+    """The residual stream is [tokens, D]. A layer's output joins it in the next layer's norm."""
 
-    def embed(self, side: Any) -> Value:
-        return self.graph("Transpose", self.look_up(side.embed_tokens, "tokens"))
+    def __init__(self, network: Any, weights: Weights, side: Any) -> None:
+        super().__init__(network, weights)
+        self._stream = self.look_up(side.embed_tokens, "tokens")
+        self._output: Value | None = None
 
-    def norm(self, x: Value, module: Any) -> _Normed:
-        graph, width = self.graph, self.config.d_model
-        squares = graph("ReduceSum", graph("Mul", x, x), graph.constant([0]))
-        epsilon = graph.constant(np.float32(width * self.config.layer_norm_epsilon))
-        unit = graph("Div", x, graph("Sqrt", graph("Add", squares, epsilon)))
-        return _Normed(unit, array(module.weight) * np.float32(width**0.5))
+    def norm(self, module: Any, scale: float = 1.0) -> Value:
+        gain, epsilon = self.weight(module.weight, array(module.weight * scale)), module.variance_epsilon
+        if self._output is None:
+            return self.graph("RMSNormalization", self._stream, gain, epsilon=epsilon)
+        normed, _, _, self._stream = self.graph.several(
+            4,
+            "com.microsoft.SkipSimplifiedLayerNormalization",
+            self._stream,
+            self._output,
+            gain,
+            epsilon=epsilon,
+        )
+        return normed
 
-    def project(self, normed: _Normed, *linears: Any) -> Value:
-        folded = array(*(linear.weight for linear in linears)) * normed.gain
-        return self.graph("MatMul", self.weight(linears[0].weight, folded), normed.unit)
+    def project(self, normed: Value, *linears: Any) -> Value:
+        stacked = array(*(linear.weight for linear in linears))
+        return self.graph("Gemm", self.weight(linears[0].weight, stacked), normed, transB=1)
 
-    def queries_keys_values(self, x: Value, layer: Any) -> Value:
+    def queries_keys_values(self, layer: Any) -> Value:
         attention = layer.SelfAttention
-        return self.project(self.norm(x, layer.layer_norm), attention.q, attention.k, attention.v)
+        return self.project(self.norm(layer.layer_norm), attention.q, attention.k, attention.v)
 
-    def add_projection(self, x: Value, hidden: Value, linear: Any, *, rows: bool = False) -> Value:
-        """`x + linear(hidden)`. With `rows`, the tokens of `hidden` are its rows."""
-        return self.graph("Gemm", self.weight(linear.weight), hidden, x, transB=int(rows))
+    def add_projection(self, hidden: Value, linear: Any, *, rows: bool = False) -> None:
+        """With `rows`, the tokens of `hidden` are its rows."""
+        product = self.graph("Gemm", self.weight(linear.weight), hidden, transB=int(rows))
+        self._output = self.graph("Transpose", product)
 
-    def feed_forward(self, x: Value, layer: Any) -> Value:
+    def feed_forward(self, layer: Any) -> None:
         dense, activate = layer.DenseReluDense, ACTIVATIONS[self.config.dense_act_fn]
-        normed = self.norm(x, layer.layer_norm)
+        normed = self.norm(layer.layer_norm)
         if self.config.is_gated_act:
             gate = activate(self.graph, self.project(normed, dense.wi_0))
             hidden = self.graph("Mul", gate, self.project(normed, dense.wi_1))
         elif self.config.dense_act_fn == "relu":
-            return self._relu_feed_forward(x, normed, dense)
+            return self._add_relu_projection(self.project(normed, dense.wi), dense.wo)
         else:
             hidden = activate(self.graph, self.project(normed, dense.wi))
-        return self.add_projection(x, hidden, dense.wo)
+        self.add_projection(hidden, dense.wo)
 
-    def _relu_feed_forward(self, x: Value, normed: _Normed, dense: Any) -> Value:
+    def _add_relu_projection(self, hidden: Value, linear: Any) -> None:
         """Leaves out the neurons that no token fires (four in five, in the decoder): they add exactly 0."""
-        graph, hidden = self.graph, self.project(normed, dense.wi)
+        graph = self.graph
         peaks = graph("Relu", graph("ReduceMax", hidden, graph.constant([1]), keepdims=0))
         firing = graph.reshape(graph("NonZero", peaks), -1)
         activations = graph("Transpose", graph("Relu", graph("Gather", hidden, firing)))
-        weights = graph("Gather", self.weight(dense.wo.weight, array(dense.wo.weight).T), firing)
-        return graph("Add", x, graph("Transpose", graph("MatMul", activations, weights)))
+        weights = graph("Gather", self.weight(linear.weight, array(linear.weight).T), firing)
+        self._output = graph("MatMul", activations, weights)
 
-    def logits(self, x: Value) -> Value:
-        graph, norm = self.graph, self.network.decoder.final_layer_norm
-        unit, gain = self.norm(x, norm)
-        if self.config.scale_decoder_outputs:
-            gain *= np.float32(self.config.d_model**-0.5)
-        # The gain is not folded in here, since the head may be the embedding itself.
-        hidden = graph("Mul", unit, self.weight(norm.weight, gain[:, None]))
-        return graph("Transpose", graph("MatMul", self.weight(self.network.lm_head.weight), hidden))
+
+def _biases_within_source(graph: Graph, by_offset: NDArray[np.float32]) -> list[Value]:
+    """Each head's [S, S]. A row is gathered in runs, since a gather of single floats is slow."""
+    places, constant = graph.input("places", 1, np.int64), graph.constant
+    length = graph("Shape", places)
+    runs = sliding_window_view(np.pad(by_offset, ((0, 0), (_RUN, _RUN)), mode="edge"), _RUN, axis=1)
+    firsts = graph("Slice", places, constant([0]), length, constant([0]), constant([_RUN]))
+    offsets = graph("Sub", firsts, graph.reshape(places, -1, 1))
+    from_left = graph("Add", offsets, constant(_RUN + by_offset.shape[1] // 2))
+    chosen = graph("Clip", from_left, constant(0), constant(runs.shape[1] - 1))
+    rows = (graph("Gather", graph.weight(f"bias{head}", own), chosen) for head, own in enumerate(runs))
+    return [graph("Slice", graph.reshape(own, 0, -1), constant([0]), length, constant([1])) for own in rows]
 
 
 def _biases_by_offset(side: Any) -> NDArray[np.float32]:
