@@ -24,7 +24,7 @@ from beamcli.search.tree import Tree
 
 _DEPTH = 12
 # Roughly how often a draft is right, by the number of last tokens that it matched.
-_TRUST = (0.0, 0.3, 0.6, 0.8, 0.9)
+_TRUST = (0.0, 0.4, 0.6, 0.8, 0.9)
 _CONTEXT = len(_TRUST) - 1
 # What each further step leaves of a guess's chance, since any beam may yet be overtaken.
 _SURVIVAL = 0.9
@@ -46,6 +46,7 @@ class Lookahead:
         self._tree = tree
         self._copies: dict[Tokens, _Draft] = {}
         self._echoes: dict[Tokens, list[Choice]] = {}
+        self._heard: set[Tokens] = set()
 
     def guess(self, searches: list[Search], count: int) -> list[Tokens]:
         """Up to `count` new prefixes past the live beams, likeliest first, and so parents before children."""
@@ -54,6 +55,7 @@ class Lookahead:
             if is_led(search):
                 self._follow(search, chances, count)
             else:
+                self._hear_all(search)
                 for rivals, slots in search.contests():
                     self._play(search, rivals, slots, chances, count)
         for search in searches:
@@ -129,6 +131,13 @@ class Lookahead:
             best = max((chance for _, _, chance in beams), default=0.0)
             if not best or (len(chances) >= count and sorted(chances.values())[-count] >= best):
                 return
+
+    def _hear_all(self, search: Search) -> None:
+        """Even a wrong guess shows how the model goes on from its last few tokens."""
+        for tokens in self._known:
+            if tokens not in self._heard:
+                self._hear(search, tokens)
+        self._heard = set(self._known)
 
     def _hear(self, search: Search, tokens: Tokens) -> list[Choice]:
         choices = self._known[tokens].likeliest(
