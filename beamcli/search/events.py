@@ -65,7 +65,7 @@ class Step:
     document: str
     passage: int
     step: int
-    candidates: tuple[Candidate, ...]  # the whole pool: the survivors, best first, and then the pruned
+    candidates: tuple[Candidate, ...]  # the survivors, best first, and then the pruned
     struck: tuple[Strike, ...]
     entropy: tuple[float | None, ...] = ()  # in bits, of each parent's next token; None once it has finished
     passed_over: tuple[PassedOver, ...] = ()

@@ -15,6 +15,9 @@ from beamcli.search.settings import Beam, SearchSettings
 GUARD_REACH = 64
 # A trace tells of this many tokens that the model liked best, whatever became of them.
 WISHES_SHOWN = 4
+# A trace lists this many of a beam's candidates, and more only if they could be kept. All of a wide
+# search's would grow with the square of its width.
+CANDIDATES_SHOWN = 16
 # The toll on each token that a beam still owes grows by this much a step. So a phrase comes early only
 # where it fits, and comes in the end however badly it fits.
 PULL = 0.4
@@ -82,10 +85,9 @@ class Pool:
             """A beam's tokens from the likeliest down. Most beams need only the first few ranked."""
             row, score, given = self._rows(beams[index]), beams[index].score, 0
             named = self.dictated(index, row) if is_guarded else None
-            for count in (FIRST_FEW, settings.width + len(tolls) + GUARD_REACH):
-                for token, logp in (row.likeliest(count, settings.temperature) if named is None else named)[
-                    given:
-                ]:
+            for count in (FIRST_FEW, 2 * CANDIDATES_SHOWN, settings.width + len(tolls) + GUARD_REACH):
+                ranked = row.likeliest(count, settings.temperature) if named is None else named
+                for token, logp in ranked[given:]:
                     given += 1
                     if token not in sought:
                         yield -settings.rank_score(score + logp, step), index, token, logp
@@ -105,9 +107,12 @@ class Pool:
                 insort(offers, self.carry(index))
         # Tokens come in the order of their cost before decay and tolls, which can only add to it.
         for least_cost, index, token, logp in merge(*live):
-            if self._labels is None and len(offers) >= slots and least_cost > offers[slots - 1].cost:
+            is_hopeless = len(offers) >= slots and least_cost > offers[slots - 1].cost
+            if is_hopeless and self._labels is None:
                 break
-            if not is_guarded or self.allows(index, token, logp):
+            if is_hopeless and slots - room[index] >= CANDIDATES_SHOWN:
+                room[index] = 0
+            elif not is_guarded or self.allows(index, token, logp):
                 room[index] -= token not in tolls
                 insort(offers, self.offer(index, token, logp, group, tolls.get(token, 0.0)))
         return offers

@@ -10,6 +10,7 @@ import pytest
 from beamcli.search.driver import Job, drive
 from beamcli.search.logits import Logits
 from beamcli.search.loop import Search
+from beamcli.search.pool import CANDIDATES_SHOWN
 from beamcli.search.rules import MinLength
 from beamcli.search.settings import SearchSettings
 from beamcli.search.tree import Tree
@@ -91,6 +92,26 @@ def test_guessing_ahead_and_stopping_early_change_no_result():
         plain_passes += plain.passes
         quick_passes += quick.passes
     assert quick_passes < 0.8 * plain_passes
+
+
+@pytest.mark.parametrize("decay", [False, True])
+def test_a_wide_trace_lists_few_candidates_a_beam_and_keeps_what_the_whole_pool_would(decay):
+    def logits_after(ids):
+        return np.random.default_rng(ids).normal(0, 3, 200)
+
+    def whole_pool(beams):
+        for tokens, score in beams:
+            for token, logp in Logits(np.float32(logits_after((START, *tokens)))).likeliest(width, 1.0):
+                yield (*tokens, token), score + logp * (1 + decay * math.log(tokens.count(token) + 1))
+
+    width, expected = 80, [((), 0.0)]
+    settings = SearchSettings(width=width, max_length=4, ends=set(), decay=decay)
+    job = Job(Tree(TableEngine(logits_after), [], START), Search(settings, LABELS))
+    for step in drive([job]):
+        assert {candidate.parent for candidate in step.candidates} == set(range(len(expected)))
+        assert len(step.candidates) <= (CANDIDATES_SHOWN + 2) * width
+        expected = sorted(whole_pool(expected), key=lambda beam: -beam[1])[:width]
+    assert [beam.tokens for beam in job.search.results()] == [tokens for tokens, _ in expected]
 
 
 def test_text_copied_from_the_source_takes_few_passes():

@@ -50,7 +50,7 @@ class PageView(View):
         self._trail, self._steps = trail, []
 
     def step(self, turn: BeamTurn) -> None:
-        step, lost = turn.step, turn.knocked_out()
+        step, lost = turn.step, set(turn.knocked_out())
         pool = [(*_row(candidate), candidate.toll, int(candidate in lost)) for candidate in step.candidates]
         struck = [
             (one.parent, visible(one.piece), one.p, one.guard, visible(one.reason))
