@@ -20,6 +20,8 @@ Result = Summary | Failure
 
 # While one lane is on a long document, the others may get this many rounds ahead of it.
 _ROUNDS_AHEAD = 4
+# A lane holds keys and values for all that its documents read: 25 kB a token with t5-small.
+_TOKENS_AT_ONCE = 3000
 
 
 def summarize_many(items: Iterable[Item], options: Options, model: Model) -> Iterator[Result]:
@@ -46,8 +48,17 @@ def _results(items: Iterable[tuple[int, Item]], options: Options, model: Model) 
 
 def _summarize_together(items: Sequence[tuple[int, Item]], options: Options, model: Model) -> list[Result]:
     plans = [_plan(index, item, options, model) for index, item in items]
-    summaries = iter(summarize_together([plan for plan in plans if isinstance(plan, Plan)], model))
+    summaries = _within_memory([plan for plan in plans if isinstance(plan, Plan)], model)
     return [next(summaries) if isinstance(plan, Plan) else plan for plan in plans]
+
+
+def _within_memory(plans: Sequence[Plan], model: Model) -> Iterator[Summary]:
+    tokens = sum(len(passage.source) for plan in plans for passage in plan.passages)
+    if tokens <= _TOKENS_AT_ONCE or len(plans) == 1:
+        yield from summarize_together(plans, model)
+    else:
+        yield from _within_memory(plans[: len(plans) // 2], model)
+        yield from _within_memory(plans[len(plans) // 2 :], model)
 
 
 def _plan(index: int, item: Item, options: Options, model: Model) -> Plan | Failure:
