@@ -1,5 +1,6 @@
 """The `beamcli` command, and the one place where errors become messages and exit statuses."""
 
+import atexit
 import gc
 import io
 import os
@@ -73,16 +74,13 @@ def main() -> NoReturn:
         _stop(FAILED, "out of memory; try a smaller --beam or --model, or fewer --threads")
     except OSError as error:
         _stop(FAILED, f"{error.filename or 'cannot go on'}: {error.strerror or error}")
-    # Spares the shutdown a search for garbage among all that the libraries loaded.
-    gc.freeze()
-    sys.exit(status)
+    # Libraries such as Ray, and tools such as coverage, leave their cleaning up until now.
+    atexit._run_exitfuncs()
+    _stop(status)
 
 
 def _stop(status: int, message: str | None = None) -> NoReturn:
-    """End a run that was cut short.
-
-    Python's own shutdown would flush a broken stdout again, and trip over a thread still reading stdin.
-    """
+    """Python's own shutdown is slow, flushes a broken stdout again, and trips over a thread reading stdin."""
     if message:
         report(message)
     for stream in filter(None, (sys.stdout, sys.stderr)):
