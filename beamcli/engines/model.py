@@ -8,6 +8,7 @@ from beamcli.engines.families.conventions import Conventions
 from beamcli.engines.families.family import Habits
 from beamcli.engines.tokenizer import Tokenizer
 from beamcli.errors import ModelError
+from beamcli.options import DEFAULT_PROMPT
 from beamcli.search.engine import Engine
 from beamcli.search.tree import Tree
 
@@ -25,6 +26,10 @@ class Model:
     def input_for(self, prompt: str, text: str) -> tuple[int, ...]:
         """The source that asks the model to do `prompt` to `text`."""
         return tuple(self.ask(self.tokenizer, prompt, text) or [self.conventions.start])
+
+    def input_to_summarize(self, prompt: str, text: str) -> tuple[int, ...]:
+        """The same, less the default prompt where the model was trained without one."""
+        return self.input_for("" if self.habits.unprompted and prompt == DEFAULT_PROMPT else prompt, text)
 
     def continuing(self, text: str) -> tuple[int, ...]:
         """The source whose output goes on from where `text` stops."""

@@ -1,8 +1,11 @@
 """Each type of encoder-decoder that docs/models.md names, and what its family says of it."""
 
+import re
+
 import pytest
 
 from beamcli import ModelError, Summarizer
+from beamcli.options import DEFAULT_PROMPT
 
 TEXT = "The fox is a small animal with a long tail, and it lives on every continent but one."
 
@@ -81,15 +84,38 @@ def test_barts_greedy_tokens_are_those_of_generate(tiny_bart, assert_as_generate
     assert_as_generate(model, model.input_for("summarize", TEXT), 30)
 
 
-def test_the_manual_names_the_types_that_are_checked(samples):
+def test_the_manual_names_just_the_types_that_are_checked(samples):
     manual = (samples.parent / "docs" / "models.md").read_text("utf-8")
-    assert [name for name in TYPES if name not in manual] == []
+    named = re.search(r"\| Small random (Marian.*?) \|", manual)[1]
+    assert re.split(", | and ", named) == list(TYPES)
 
 
 def test_bad_words_are_passed_on_but_never_the_end_alone(save_tiny, tmp_path, private_cache):
     folder = save_tiny(tmp_path / "bart", "bart", {"bad_words_ids": [[7], [2], [8, 2]]}, **LIKE_BART)
     for engine in ("torch", "onnx"):
         assert Summarizer(folder, engine).model.conventions.banned == [[7], [8, 2]]
+
+
+@pytest.mark.parametrize("length", [1, 2])
+def test_a_checkpoints_bad_words_turn_the_search_as_they_turn_generate(
+    save_tiny, tmp_path, private_cache, length
+):
+    import torch
+    import transformers
+
+    def written(folder):
+        summarizer = Summarizer(folder)
+        source = summarizer.model.input_for("", TEXT)
+        return source, list(
+            summarizer.summarize(TEXT, raw=True, prompt="", greedy=True, max_length=8).token_ids
+        )
+
+    _, free = written(save_tiny(tmp_path / "free", "bart", **LIKE_BART))
+    folder = save_tiny(tmp_path / "bound", "bart", {"bad_words_ids": [free[:length]]}, **LIKE_BART)
+    source, bound = written(folder)
+    network = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
+    assert bound == network.generate(torch.tensor([source]), num_beams=1, max_new_tokens=8)[0, 1:].tolist()
+    assert bound != free
 
 
 def test_only_the_first_t5s_write_in_lower_case(either, save_tiny_t5, tiny_bart, tmp_path):
@@ -104,6 +130,13 @@ def test_only_the_first_t5s_write_in_lower_case(either, save_tiny_t5, tiny_bart,
 def test_an_encoder_decoder_reads_the_prompt_and_then_the_text(summarizer, prompt, asked):
     model = summarizer.model
     assert model.input_for(prompt, TEXT) == tuple(model.tokenizer.encode_input(asked + TEXT))
+
+
+def test_bart_summarizes_a_bare_text_unless_the_user_gives_a_prompt(summarizer, tiny_bart):
+    bart, t5 = Summarizer(tiny_bart).model, summarizer.model
+    assert bart.input_to_summarize(DEFAULT_PROMPT, TEXT) == tuple(bart.tokenizer.encode_input(TEXT))
+    for model, prompt in ((bart, "summarize briefly"), (t5, DEFAULT_PROMPT)):
+        assert model.tokenizer.decode(model.input_to_summarize(prompt, TEXT)).startswith(prompt)
 
 
 def test_an_encoder_decoder_cannot_continue_a_text(summarizer):

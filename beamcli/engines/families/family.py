@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+_UNPROMPTED = {"bart", "mbart", "pegasus", "led", "prophetnet", "encoder-decoder"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Habits:
-    """How a model writes."""
+    """How a model reads and writes."""
 
     lower_case: bool = False  # a sentence's first word is in lower case, and a space precedes its full stop
+    unprompted: bool = False  # it learnt to summarize a bare text, and would take a prompt for part of it
 
     def restyle(self, text: str) -> str:
         """Roughly as the model would write it."""
@@ -39,9 +42,10 @@ def family_of(config: Any) -> Family | None:
     if config.model_type == "t5":
         # The first T5s learnt to summarize from text in lower case. The gated ones, such as FLAN-T5, did not.
         return Family(habits=Habits(lower_case=not config.is_gated_act), graphs="beamcli.engines.onnx.t5")
+    habits = Habits(unprompted=config.model_type in _UNPROMPTED)
     if config.model_type == "bart":
-        return Family(graphs="beamcli.engines.onnx.bart")
-    return Family() if kind in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING else None
+        return Family(habits=habits, graphs="beamcli.engines.onnx.bart")
+    return Family(habits=habits) if kind in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING else None
 
 
 def _decoder_only(config: Any) -> Family:
