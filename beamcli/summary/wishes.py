@@ -7,7 +7,7 @@ from beamcli.options import Options
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quote
 from beamcli.text.folding import fold, has_phrase, phrase_pattern
-from beamcli.text.sentences import split_sentences
+from beamcli.text.sentences import split_at_stops
 
 # How many of the sentences that have a phrase are tried, the best first.
 _TRIES = 50
@@ -17,7 +17,7 @@ class Wishes:
     def __init__(self, options: Options) -> None:
         is_quoting = options.mode == "quote"
         prefix = options.prefix or "" if is_quoting else ""
-        self._openings = [prefix[start:end] for start, end in split_sentences(prefix)]
+        self._openings = [prefix[start:end] for start, end in split_at_stops(prefix)]
         self._required = options.require if is_quoting else ()
         self._banned = options.ban if is_quoting else ()
         self._tests: list[tuple[Sentence, Callable[[str], bool]]] = []

@@ -5,15 +5,8 @@ from collections.abc import Iterator
 from heapq import merge
 
 from beamcli.results import Span
-from beamcli.text.english import (
-    ABBREVIATIONS,
-    FUNCTION_WORDS,
-    LEADING_WORDS,
-    PREPOSITIONS,
-    TITLES,
-    is_verb,
-    word_set,
-)
+from beamcli.text.english import ABBREVIATIONS, FUNCTION_WORDS, TITLES, word_set
+from beamcli.text.run_ons import run_on_chances
 
 STOPS = ".!?…。！？"
 CLOSERS = "\"'’”»)]"
@@ -26,11 +19,11 @@ _BREAK = re.compile(
 )
 # A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
 _LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]*)(?:['’][a-z]+)?(,?) [\w$])""")
-# A caption or a headline that lost its line break: "...in the garden The first lady said".
-_RUN_ON = re.compile(r" (?<=[\w)'’\"”] )(?=([A-Z][a-z]*)(,?) ([\w$£]+))")
-_OPENERS = word_set(
-    "the he she it they we this these there his her their but and an in on at as after when while despite"
-    " according although if however meanwhile by during since now"
+# A run-on is split where it is at least this likely. Under that, half a sentence would too often be quoted.
+_LIKELY_RUN_ON, _LIKELY_AT_A_STRAY = 0.55, 0.3
+# In a text that has its line breaks, only a capital on one of these is reason to look.
+_STRAY_CAPITAL = re.compile(
+    r" (?:The|He|She|It|They|We|This|These|There|His|Her|Their|But|However),? [a-z\d]"
 )
 # With fewer line breaks than one in so many characters, a text has lost them.
 _LONGEST_PARAGRAPH = 1000
@@ -39,27 +32,25 @@ _NEXT_WORD = re.compile(r"[^\w\n]{0,6}(\w{0,20})")
 _LAST_WORD = re.compile(r"[\w.'’]*$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
 _RANK = re.compile(r"\b[A-Z][b-df-hj-np-tv-xz]{2,3}$")  # with no vowel: "Spc.", "Pfc."
-_PLURAL = re.compile(r"\w+[^sui]s")
 _LIST_NUMBER = re.compile(r"\s*\d{1,3}(?:\.\d{1,3})*")
 _VISIBLE = re.compile(r"\S")
 _BEFORE_ORDINALS = word_set("im vom zum zur dem den der die das des seit bis ab am")  # German: "am 3. Mai"
 _GERMAN_MONTHS = word_set(
     "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"
 )
-# These are known by a letter: "type A".
-_LETTERED = word_set(
-    "serie series exhibit schedule appendix annex section nurse patient witness type group class plan option"
-    " grade vitamin part model phase node matrix set"
-)
 _LONGEST_ABBREVIATION = 12
-_NEAR, _SHORTEST_OPENING = 5000, 25  # characters
 
 
 def split_sentences(text: str) -> list[Span]:
     """Every sentence of a document, without the space around it. The end of a line ends a sentence."""
+    is_flat = has_lost_line_breaks(text)
+    return [part for span in split_at_stops(text) for part in _without_run_ons(text, *span, is_flat=is_flat)]
+
+
+def split_at_stops(text: str) -> list[Span]:
     spans: list[Span] = []
     start = 0
-    for found in merge(_BREAK.finditer(text), _lost_spaces(text), _run_ons(text), key=re.Match.start):
+    for found in merge(_BREAK.finditer(text), _lost_spaces(text), key=re.Match.start):
         if _is_break(text, start, found):
             spans += _stretches(text, start, found.end())
             start = found.end()
@@ -90,37 +81,25 @@ def has_lost_line_breaks(text: str) -> bool:
     return len(text) > _LONGEST_PARAGRAPH * (text.count("\n") + 1)
 
 
-def _run_ons(text: str) -> Iterator[re.Match[str]]:
-    """Where the line breaks are lost, so is the need for caution: a capital on an ordinary word will do."""
-    is_flat = has_lost_line_breaks(text)
-    for found in _RUN_ON.finditer(text):
-        word, comma, following = found.groups()
-        if word.lower() in _OPENERS:
-            opens = bool(comma) or not following[0].isupper()
-        else:
-            opens = is_flat and not comma and _opens_sentence(text, found)
-        if opens:
-            end = found.start() - (not text[found.start() - 1].isalnum())
-            if last_word(text, end) not in LEADING_WORDS:
-                yield found
-
-
-def _opens_sentence(text: str, found: re.Match[str]) -> bool:
-    word, _, following = found.groups()
-    before = last_word(text, found.start())
-    if word == "A":
-        is_article = following not in FUNCTION_WORDS and not _PLURAL.fullmatch(following)
-        is_long = "." not in text[found.end() : found.end() + _SHORTEST_OPENING]
-        return is_long and is_article and before not in _LETTERED
-    if word == "I" or before in FUNCTION_WORDS or not (following in PREPOSITIONS or is_verb(following)):
-        return False
-    near = text[max(0, found.start() - _NEAR) : found.end() + _NEAR]
-    is_ordinary = f" {word.lower()} " in near and len(re.findall(rf"[a-z,] {word}\b", near)) < 2
-    return is_ordinary and text.endswith(before, 0, found.start())
+def _without_run_ons(text: str, start: int, end: int, *, is_flat: bool) -> list[Span]:
+    """The likeliest place first, since its neighbours are judged afresh once it is split."""
+    if not (is_flat or _STRAY_CAPITAL.search(text, start, end)):
+        return [(start, end)]
+    likely = [
+        (chance, at)
+        for at, chance in run_on_chances(text, start, end)
+        if (is_flat and chance > _LIKELY_RUN_ON)
+        or (chance > _LIKELY_AT_A_STRAY and _STRAY_CAPITAL.match(text, at - 1))
+    ]
+    if not likely:
+        return [(start, end)]
+    _, place = max(likely)
+    parts = (start, place - 1), (place, end)
+    return [span for part in parts for span in _without_run_ons(text, *part, is_flat=is_flat)]
 
 
 def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
-    if found[0] in "\n ":
+    if found[0] == "\n":
         return True
     next_word = _NEXT_WORD.match(text, found.end())
     following = next_word[1] if next_word else ""

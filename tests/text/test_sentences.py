@@ -64,7 +64,10 @@ def test_quotations_are_told_from_apostrophes(text, quoted, is_left_open, closes
     "sentences",
     [
         ["Snow lies on the peak", "A respected climber set out."],
-        ["Wanted: the man fled the town", "Police in Varn have asked the public to call the police at once."],
+        [
+            "Wanted: the man is said to have fled the town on Friday",
+            "Police in Varn have asked for help in finding him, the police chief said.",
+        ],
         ["The hut (picture from last year)", "The path is shut."],
     ],
 )

@@ -9,7 +9,7 @@ from beamcli.summary.outline import Sentence
 from beamcli.summary.paraphrase.endings import ends_sentence
 from beamcli.summary.vocabulary import Vocabulary
 from beamcli.text.english import FUNCTION_WORDS
-from beamcli.text.sentences import has_stop, split_sentences
+from beamcli.text.sentences import has_stop, split_at_stops
 from beamcli.text.words import PLAIN_WORD, runs_of, terms_of
 
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
@@ -31,7 +31,7 @@ def close_spaces(text: str) -> str:
 def write(text: str, sources: Sequence[Sentence], vocabulary: Vocabulary) -> Iterator[Written]:
     spellings = _Spellings(sources, vocabulary)
     parts = [close_spaces(part) for part in _SET_APART.split(text)]
-    sentences = [part[start:end] for part in parts for start, end in split_sentences(part)]
+    sentences = [part[start:end] for part in parts for start, end in split_at_stops(part)]
     sentences = [sentence for sentence in sentences if PLAIN_WORD.search(sentence)]
     for number, sentence in enumerate(sentences, 1):
         is_whole = number < len(sentences) or ends_sentence(sentence)

@@ -4,8 +4,9 @@ import re
 from functools import cache
 
 from beamcli.summary.outline import Sentence
-from beamcli.text.english import FUNCTION_WORDS, LEADING_WORDS, REPORTING_VERBS, SUBORDINATORS, is_verb
+from beamcli.text.english import FUNCTION_WORDS, LEADING_WORDS, REPORTING_VERBS, is_verb
 from beamcli.text.quotations import Quotations, find_quotations
+from beamcli.text.run_ons import run_on_chances
 from beamcli.text.sentences import LONGEST_SENTENCE, has_lost_line_breaks, has_stop
 from beamcli.text.words import PLAIN_WORD, term_of
 
@@ -15,6 +16,7 @@ _FEWEST_WORDS = 3
 # A speech is taken to have ended this many sentences after its last opening mark.
 _LONGEST_SPEECH = 4
 _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
+_ITEM = re.compile(r"\w{1,3}\) ")
 _OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(")
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
@@ -29,20 +31,10 @@ _NUMBERED_PART = re.compile(
     r"|Corollary)\.? \(?\d"
 )
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
-# A word that ends a clause, and straight after it the subject and verb of another.
-_SECOND_START = re.compile(
-    r"(?<![\w'’-])([a-z]{3,}|\d+|\w+\))['’]? (?=((?:(?:A|An|The) (?:[\w-]+ ){0,3}?)"
-    r"|(?:[A-Z][\w'’.-]+ ){0,3}[A-Z][\w'’-]+(?:,[^,]+,)? )(\w+))"
-)
-# A heading in capitals, an item's number, a speech that opens unannounced, or the same opening over again.
-_SURE_RUN_ON = re.compile(
-    r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$"
-    r"|[a-z] ['‘\"“][A-Z][^'’\"”]+,['’\"”] \w"
-    r"|^((?:[A-Z][a-z]+ ){1,3})(?:\S+ )+?(?!(?:and|but|that|as|of|to|in|for|with|by|said) )\w+ \1[a-z]"
-)
-_JOINS_CLAUSES = (
-    SUBORDINATORS | REPORTING_VERBS | {"and", "but", "after", "before", "as", "since", "until", "how", "why"}
-)
+# A heading in capitals, or an item's number.
+_SURE_RUN_ON = re.compile(r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$")
+# Too unsure to split at, and too likely to quote.
+_POSSIBLE_RUN_ON = 0.22
 
 
 class Flaws:
@@ -69,7 +61,11 @@ class Flaws:
 
     def _find(self, sentence: Sentence) -> str | None:
         text, words = sentence.text, sentence.words
-        if not has_stop(text) or _continues(sentence) or text.count("(") > text.count(")"):
+        if (
+            not has_stop(text)
+            or _continues(sentence)
+            or text.count("(") != text.count(")") - bool(_ITEM.match(text))
+        ):
             return FRAGMENT
         if len(words) < _FEWEST_WORDS or words[-1] in _NUMERALS or not _is_prose(text, words):
             return NOT_PROSE
@@ -82,7 +78,7 @@ class Flaws:
             or (is_inside_paragraph and _KICKER.match(text) and not _reports(text))
         ):
             return CAPTION
-        return RUN_ON if self.is_flat and _runs_on(text) else None
+        return RUN_ON if self.is_flat and _runs_on(sentence) else None
 
     def _is_speech(self, sentence: Sentence) -> bool:
         """Part of a longer quotation, or all of one that names no speaker."""
@@ -100,13 +96,22 @@ class Flaws:
 
 def _continues(sentence: Sentence) -> bool:
     """Whether it is the tail of something too long to be one sentence, or of one that a formula broke."""
-    text, neighbours = sentence.text, sentence.before(1) + sentence.after(1)
-    if text[0].islower() and sentence.words[0].islower() and any(own.text[0].isupper() for own in neighbours):
-        return True
+    text, words = sentence.text, sentence.words
+    neighbours = sentence.before(2) + sentence.after(2)
+    if text[0].islower() and words[0].islower() and any(own.text[0].isupper() for own in neighbours):
+        # A program's name keeps its small letter: "rsync is", "rsync copies".
+        has_verb = any(is_verb(word) or word.endswith("s") for word in words[1:2])
+        return (
+            not has_verb or words[0] in FUNCTION_WORDS or is_verb(words[0]) or not _follows_an_end(sentence)
+        )
     return any(
         own.end - own.start >= LONGEST_SENTENCE // 3 - 1 and not has_stop(own.text)
         for own in sentence.before(1)
     )
+
+
+def _follows_an_end(sentence: Sentence) -> bool:
+    return all(own.level or has_stop(own.text) for own in sentence.before(1))
 
 
 def _is_prose(text: str, words: list[str]) -> bool:
@@ -114,7 +119,7 @@ def _is_prose(text: str, words: list[str]) -> bool:
     if (
         len(_OPERATOR.findall(text)) > 1
         or _IDENTIFIER.match(text)
-        or words[-1] in LEADING_WORDS - {"in", "on", "to", "for", "with"}
+        or words[-1] in LEADING_WORDS - {"an", "in", "on", "to", "for", "with"}
     ):
         return False
     plain = PLAIN_WORD.findall(text.lower() if text.isupper() else text)
@@ -128,22 +133,7 @@ def _reports(text: str) -> bool:
     return not REPORTING_VERBS.isdisjoint(text.partition(":")[0].split())
 
 
-def _runs_on(text: str) -> bool:
-    """Whether a caption seems to have lost its line break, and run into the sentence after it."""
-    if _SURE_RUN_ON.search(text):
-        return True
-    for found in _SECOND_START.finditer(text):
-        last, subject, verb = found.groups()
-        if (
-            last in FUNCTION_WORDS
-            or last in _JOINS_CLAUSES
-            or last.endswith(("ed", "ing", "er", "or"))
-            or not is_verb(verb)
-        ):
-            continue
-        clause = re.split(r"[,;:] ", text[: found.start()])[-1].split()
-        joins = [at for at, word in enumerate(clause) if word.lower() in _JOINS_CLAUSES]
-        clause = clause[joins[-1] + 1 :] if joins else clause
-        if any(map(is_verb, clause[3:])) or len(clause) > 10 or subject.startswith(("A ", "An ")):
-            return True
-    return False
+def _runs_on(sentence: Sentence) -> bool:
+    """Whether a caption may have lost its line break, and run into the sentence after it."""
+    chances = run_on_chances(sentence.outline.document.text, sentence.start, sentence.end)
+    return bool(_SURE_RUN_ON.search(sentence.text)) or any(own > _POSSIBLE_RUN_ON for _, own in chances)
