@@ -117,3 +117,19 @@ def test_a_few_unrelated_files_each_have_a_say(cli, tmp_path):
     for files in (names, names[1:]):
         result = json.loads(cli("summarize", *files, "--combine", "--json", cwd=tmp_path).stdout)
         assert {citation["sources"][0]["document"] for citation in result["citations"]} == set(files)
+
+
+def test_about_takes_a_meetings_discussion_of_a_topic_and_not_its_agenda(summarizer):
+    other = [
+        f"Room {number} needs {number + 2} more chairs before the visitors come." for number in range(150)
+    ]
+    battery = [
+        "A rechargeable battery would add two euros to each unit.",
+        "Customers told us that they hate changing a battery every month.",
+        "A solar cell could keep the battery topped up in daylight.",
+    ]
+    agenda = "Today we have the battery, the battery cover and the chairs to talk about."
+    lines = [agenda, *other[:100], *battery, *other[100:]]
+    text = "\n".join(f"{('Ana Reyes', 'Tom Hale')[at % 2]}: {line}" for at, line in enumerate(lines))
+    summary = summarizer.summarize(text, about="What was said about the battery?", words=40).summary
+    assert sum(line in summary for line in battery) >= 2 and agenda not in summary

@@ -23,7 +23,9 @@ _ASKING = terms_of(
 _ENOUGH, _ENOUGH_TOGETHER = 0.5, 0.25
 # A sentence with less of the best one's share of the question's terms around it does not bear on it.
 _FAINTEST = 0.15
-_TOPIC_REACH = 32  # in sentences, either side
+_TOPIC_REACH, _FLOOR_REACH = 32, 12  # in sentences, either side
+_AGENDA = 0.05  # of a meeting
+_FOCUS = 8  # how sharply the best stretch of a conversation is preferred to the next
 _FULL_SENTENCE = 25  # tokens
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 _TINY = 1e-9
@@ -38,7 +40,7 @@ def narrow(rankings: Iterable[Ranking], question: str, weights: Weights) -> Iter
         rarity = {term: float(weights.rarity[bucket_of(term)]) for term in terms - names}
         if names and not rarity:
             yield replace(ranking, scores=ranking.scores * is_theirs)
-        elif (scores := _answers(ranking, rarity)) is not None:
+        elif (scores := _answers(ranking, rarity, is_theirs)) is not None:
             yield replace(ranking, scores=scores * (1 + is_theirs / 2) * (1 - ranking.clutter**2 / 2))
 
 
@@ -49,7 +51,7 @@ def bm25(counts: Counts, asked: Numbers) -> Numbers:
     return counts.over_cells(saturated * (asked * counts.rarity)[counts.cell_terms])
 
 
-def _answers(ranking: Ranking, rarity: dict[str, float]) -> Numbers | None:
+def _answers(ranking: Ranking, rarity: dict[str, float], is_theirs: NDArray[np.bool_]) -> Numbers | None:
     """`rarity` is that of each of the question's terms, in documents of all kinds."""
     counts, sentences = ranking.counts, ranking.outline.sentences
     asked = np.zeros(len(counts.holders))
@@ -66,7 +68,12 @@ def _answers(ranking: Ranking, rarity: dict[str, float]) -> Numbers | None:
     if ranking.outline.is_conversation:
         # People stay on a topic for many turns, and name it in few.
         around = _relative(_spread(counts, asked, _TOPIC_REACH))
-        scores = around**3 * (own / 2 + feedback + 2 * ranking.scores)
+        lengths = counts.lengths.astype(float)
+        holds_floor = smoothed(lengths * is_theirs, _FLOOR_REACH) / (smoothed(lengths, _FLOOR_REACH) + _TINY)
+        # A meeting opens with an agenda, which names every topic and says nothing of any.
+        is_early = np.exp(-np.cumsum(lengths) / lengths.sum() / _AGENDA)
+        stretch = np.exp(_FOCUS * (around + 0.3 * holds_floor - 0.2 * is_early))
+        scores = stretch * np.sqrt(own / 2 + feedback + 2 * ranking.scores)
     else:
         around = _relative(_spread(counts, asked, 1))
         scores = (2 * own + 1.5 * headed + (feedback + around) / 2) * np.minimum(
