@@ -3,70 +3,32 @@
     python scripts/fit_scorer.py FOLDER
 
 FOLDER holds news.jsonl, long.jsonl, calls.jsonl, meetings.jsonl and contracts.jsonl, which docs/quality.md
-describes and credits. Only their even-numbered lines are read. It needs the `bench` extra.
+describes and credits. Only their even-numbered lines are read. The model-written examples in scripts/data are
+read too. It needs the `bench` extra.
 """
 
-import json
 from collections import Counter
-from dataclasses import asdict, dataclass
-from itertools import pairwise
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 import numpy as np
+from examples import KINDS, MARKED, lines, read_examples
 from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from beamcli.documents import document_from_text
-from beamcli.summary.outline import Outline
 from beamcli.summary.salience.counts import BUCKETS, Counts
 from beamcli.summary.salience.features import describe, describe_terms
 from beamcli.summary.salience.scorer import chance_of, coverage_of
 from beamcli.summary.salience.weights import DEPTH, FILE, Weights, predict
-from beamcli.text.words import PLAIN_WORD, term_of, terms_of
+from beamcli.text.words import terms_of
 
-KINDS = ("news", "long", "calls", "meetings", "contracts")
-EXAMPLES = Path(__file__).with_name("data")
-FOLDS = 4
-
-
-@dataclass
-class Example:
-    kind: str
-    record: dict
-    outline: Outline
-    counts: Counts
-    target: np.ndarray | None
-
-
-def read_examples(folder, kinds, other_fold):
-    for kind in kinds:
-        lines = (folder / f"{kind}.jsonl").read_bytes().splitlines()
-        for line in lines[0 if kind in other_fold else 1 :: 2]:
-            record = json.loads(line)
-            outline = Outline(document_from_text(record["text"]))
-            counts = Counts([sentence.text for sentence in outline.sentences])
-            target = overlaps(outline, record["reference"]) if record.get("reference") else None
-            yield Example(kind, record, outline, counts, target)
-
-
-def grams(text):
-    words = [term_of(word) or word for word in PLAIN_WORD.findall(text.lower())]
-    return Counter(words), Counter(pairwise(words))
-
-
-def overlaps(outline, reference):
-    """The share of each sentence's words and pairs that the reference has, scaled to 1 for the best few."""
-    words, pairs = grams(reference)
-    shares = []
-    for sentence in outline.sentences:
-        own_words, own_pairs = grams(sentence.text)
-        shared = sum(count * (1 if term_of(word) else 0.5) for word, count in (own_words & words).items())
-        shares.append((shared + (own_pairs & pairs).total()) / (own_words.total() + 10))
-    shares = np.array(shares)
-    # Only the top of the ranking matters, so the differences there are stretched.
-    return (shares / (np.sort(shares)[-3:].mean() + 1e-9)) ** 1.5
+FOLDS, NEWS_OPENING = 4, 3
+# Beside a kind with real references. With more, the scorer does worse on those.
+MARKED_SHARE = 0.3
+# For the main point it is the other way round: only the marked documents say outright which it is.
+MAIN_SHARES = {MARKED: 1, "news": 0.4}
 
 
 def hashed(counts):
@@ -81,19 +43,26 @@ def packed(model):
 def shares_of(examples, size=lambda example: example.counts.size):
     """Each kind counts alike, and within it each document."""
     documents = Counter(example.kind for example in examples)
-    shares = np.concatenate([np.full(size(own), 1 / size(own) / documents[own.kind]) for own in examples])
+    shares = np.concatenate(
+        [
+            np.full(
+                size(own), 1 / size(own) / documents[own.kind] * (MARKED_SHARE if own.kind == MARKED else 1)
+            )
+            for own in examples
+        ]
+    )
     return shares / shares.mean()
 
 
-def lines(name):
-    text = (EXAMPLES / name).read_text("utf-8")
-    return [line for line in text.splitlines() if line and not line.startswith("#")]
-
-
-def fit_point():
+def fit_point(examples):
     points, details = lines("points.txt"), lines("details.txt") + lines("clutter.txt")[::3]
-    labels = [1] * len(points) + [0] * len(details)
-    return packed(LogisticRegression(C=10, max_iter=500).fit(hashed(Counts(points + details)), labels))
+    marked = [example for example in examples if example.kind == MARKED]
+    rows = sparse.vstack([hashed(Counts(points + details)), *(hashed(example.counts) for example in marked)])
+    labels = np.concatenate(
+        [[1] * len(points) + [0] * len(details), *(example.is_main for example in marked)]
+    )
+    weights = np.where(np.arange(len(labels)) < len(points + details), 1, np.where(labels, 3, 0.4))
+    return packed(LogisticRegression(C=6, max_iter=500).fit(rows, labels, weights))
 
 
 def fit_clutter(examples):
@@ -120,13 +89,15 @@ def fit_wording(examples):
 
 
 def fit_forest(rows, target, weights, trees):
-    model = HistGradientBoostingRegressor(
+    """Of a yes or no, it gives the log-odds."""
+    is_choice = target.dtype == bool
+    model = (HistGradientBoostingClassifier if is_choice else HistGradientBoostingRegressor)(
         max_iter=trees,
         max_depth=DEPTH,
-        learning_rate=7 / trees,
-        min_samples_leaf=100,
+        learning_rate=(10 if is_choice else 7) / trees,
+        min_samples_leaf=30 if is_choice else 100,
         max_features=0.3,
-        l2_regularization=100,
+        l2_regularization=10 if is_choice else 100,
         early_stopping=False,
         random_state=0,
     ).fit(rows, target, weights)
@@ -144,7 +115,8 @@ def fit_forest(rows, target, weights, trees):
     # scikit-learn has no public view of these trees, so the copy is checked against its predictions.
     for tree, (predictor,) in zip(forest, model._predictors, strict=True):
         fill(tree, predictor.nodes, 0, 0, model._baseline_prediction.item() / trees)
-    assert np.median(abs(predict(forest, rows[:2000]) - model.predict(rows[:2000]))) < 1e-4
+    expected = (model.decision_function if is_choice else model.predict)(rows[:2000])
+    assert np.median(abs(predict(forest, rows[:2000]) - expected)) < 1e-4
     return forest
 
 
@@ -166,18 +138,29 @@ def fit_terms(examples, clutter, rarity):
     ]
 
 
-def fit_salience(examples, clutter, coverages):
-    """The trees see the wording's score as it is on new text: from a fit that left the document out."""
+def describe_all(examples, clutter, coverages):
+    """The trees see the linear models' scores as on new text: from fits that left the document out."""
     rows = [None] * len(examples)
     for fold in range(FOLDS):
-        wording = fit_wording([example for at, example in enumerate(examples) if at % FOLDS != fold])
+        others = [example for at, example in enumerate(examples) if at % FOLDS != fold]
+        wording, point = fit_wording(others), fit_point(others)
         for at in range(fold, len(examples), FOLDS):
             outline, counts = examples[at].outline, examples[at].counts
-            rows[at] = describe(
-                outline, counts, counts.linear(wording), chance_of(counts, clutter), coverages[at]
-            )
-    target = np.concatenate([example.target for example in examples])
-    return fit_forest(np.vstack(rows), target, shares_of(examples), 150)
+            chances = chance_of(counts, clutter), chance_of(counts, point)
+            rows[at] = describe(outline, counts, counts.linear(wording), *chances, coverages[at])
+    return rows
+
+
+def fit_main(examples, rows):
+    """Where nothing is marked, it is the sentence most like the reference; in news, an early one."""
+    target = [
+        own.is_main
+        if own.kind == MARKED
+        else np.arange(own.counts.size) == own.target[: NEWS_OPENING if own.kind == "news" else None].argmax()
+        for own in examples
+    ]
+    weights = np.concatenate([np.full(own.counts.size, MAIN_SHARES.get(own.kind, 0.15)) for own in examples])
+    return fit_forest(np.vstack(rows), np.concatenate(target), weights, 120)
 
 
 def fit_rarity(examples):
@@ -192,8 +175,11 @@ def fit(examples):
     summarized = [example for example in examples if example.target is not None]
     clutter, rarity = fit_clutter(summarized), fit_rarity(examples)
     terms, coverages = fit_terms(summarized, clutter, rarity)
-    salience = fit_salience(summarized, clutter, coverages)
-    return Weights(fit_wording(summarized), clutter, fit_point(), rarity, terms, salience)
+    rows = describe_all(summarized, clutter, coverages)
+    target = np.concatenate([example.target for example in summarized])
+    salience = fit_forest(np.vstack(rows), target, shares_of(summarized), 150)
+    main = fit_main(summarized, rows)
+    return Weights(fit_wording(summarized), clutter, fit_point(summarized), rarity, terms, salience, main)
 
 
 @click.command(help=__doc__)

@@ -1,5 +1,6 @@
 """Chooses what the model reads: a draft summary of the right length, and spare sentences to choose from."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
@@ -14,12 +15,11 @@ _MOST_ON_A_MENU = 9
 _CANDIDATES, _CANDIDATES_A_WORD = 100, 1
 # As shares of the length wanted.
 _ENOUGH, _TOO_MANY = 0.92, 1.12
-_MOST_FOR_ESSENTIALS = 1.4
+_MOST_FOR_ESSENTIALS = 1.7
+_LEAST, _ROOM_TO_GROW = 0.55, 1.15
 _READ, _MOST_READ = 1.8, 2.3
 # A sentence that shares this much of its terms with another says the same.
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
-# A sentence may lean on the one before it in ways that no rule sees, so it is worth less without it.
-_AFTER_A_GAP = 0.75
 # What is left of a sentence's worth for each other that its file gives to a combined summary.
 _SAME_FILE = 0.5
 # As shares of the best sentence's score.
@@ -111,10 +111,11 @@ class _Picker:
         return sum(self._survey.quoter(own.outline).fullest(own).length for own in sentences)
 
     def take_essentials(self, most: float) -> list[Sentence]:
-        """What the user wished for comes whatever its length, and failing that the first of the rest."""
+        """What the user wished for comes whatever its length, and failing that the lead."""
         for sentence in (*self._wished, *self._essentials):
             new = [own for own in self._survey.with_needs(sentence) or () if own not in self._chosen]
-            fits = self._is_placed(new) and (not self._chosen or self._total + self.length(new) <= most)
+            opens = not self._chosen and sentence is self._survey.lead_of(sentence.outline)
+            fits = self._is_placed(new) and (opens or self._total + self.length(new) <= most)
             if fits or sentence in self._wished:
                 self._add(new)
         return list(self._chosen)
@@ -130,10 +131,10 @@ class _Picker:
             entry = (-worth * self._crowding(group), place, sentence)
             if self._waiting and entry > self._waiting[0]:
                 heappush(self._waiting, entry)
-            elif self._may_stop and self._total > enough / 3 and worth < self._least_worth:
+            elif self._may_stop and self._total > enough * _LEAST and worth < self._least_worth:
                 too_long.append(entry)
                 break
-            elif self._total + self.length(group) > most and (self._chosen or not self._survey.about):
+            elif self._total + self.length(group) > self._limit(enough, most):
                 too_long.append(entry)
             else:
                 taken.append(self._add(group))
@@ -141,6 +142,12 @@ class _Picker:
             taken.append(self._add(self._new_with(too_long.pop(0)[2])))
         self._waiting = sorted(self._waiting + too_long)
         return taken
+
+    def _limit(self, enough: float, most: float) -> float:
+        """An answer comes whatever its length, and a summary that is far too short may run a little over."""
+        if self._survey.about and not self._chosen:
+            return math.inf
+        return most * _ROOM_TO_GROW if self._may_stop and self._total < enough * _LEAST else most
 
     def _new_with(self, sentence: Sentence) -> list[Sentence]:
         if sentence in self._chosen or self._is_near_copy(sentence):
@@ -165,22 +172,13 @@ class _Picker:
             own.length for own in group
         )
         if self._survey.about:
-            mean = (mean + 3 * values[0]) / 4
-        return min(mean, values[0]) * (_AFTER_A_GAP if self._follows_gap(group) else 1)
+            mean = (mean + values[0]) / 2
+        before, alone = self._survey.run_up(min(group, key=lambda own: own.index))
+        return min(mean, values[0]) * (1 if before in self._chosen else alone)
 
     def _crowding(self, group: Sequence[Sentence]) -> float:
         others = self._files[group[0].outline] + len(group) - 1
         return _SAME_FILE**others if self._survey.is_combined else 1.0
-
-    def _follows_gap(self, group: Sequence[Sentence]) -> bool:
-        """Whether it starts in the middle of a paragraph, after a sentence that the summary lacks."""
-        first = min(group, key=lambda own: own.index)
-        flaws = self._survey.quoter(first.outline).flaws
-        earlier = (
-            own for own in first.before(min(3, first.index - first.paragraph)) if not flaws.is_aside(own)
-        )
-        previous = next(earlier, None)
-        return previous is not None and previous not in self._chosen and not first.speaker
 
     def _add(self, group: list[Sentence]) -> list[Sentence]:
         self._chosen |= dict.fromkeys(group)

@@ -16,15 +16,16 @@ _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 # As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
 # "you" at length warm up first.
-_GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.3, 0.8
+_GOOD_PLAIN_LEAD, _GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.15, 0.35, 0.8
 _SHORT_DOCUMENT = 60  # sentences
 _PERSONAL = 0.03  # the share of such words
+_LIKELY_POINT, _SURE_POINT, _BESIDE_THE_LEAD, _MOST_POINTS = 0.09, 0.2, 0.7, 3
 _LONGEST_SEARCH = 200
-# These say so outright, and come before whatever only sounds like a conclusion.
+# These say so outright, too seldom in the examples for the fit to trust them.
 _SETTLING = Phrases(
     r"""(?:we|was|committee|board|council|members|team)(?:['’]ve|_have|_has|_\w+ly)?_(?:agreed|decided|resolved)
-    ^(?:decision|agreed|resolved|moved) (?:fix|solution|decision|lesson|conclusion)_(?:is|was) hereby_\w+
-    (?:we|i)_(?:\w+_)?(?:recommend|propose|conclude|show) (?:let['’]s|we['’]ll|we_will)_go_with décide
+    ^(?:decision|agreed|resolved|moved|motion) (?:fix|solution|decision|lesson|conclusion)_(?:is|was)
+    hereby_\w+ (?:we|i)_(?:\w+_)?(?:recommend|propose|conclude|show) (?:let['’]s|we['’]ll|we_will)_go décide
     beschließt beschlossen"""
 )
 
@@ -33,11 +34,9 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
     sentences = ranking.outline.sentences
     start = abstract.index + 1 if (abstract := _abstract(sentences)) else 0
-    share = (
-        _GOOD_PERSONAL_LEAD
-        if len(sentences) > _SHORT_DOCUMENT and voice_of(ranking.counts).mean() > _PERSONAL
-        else _GOOD_LEAD
-    )
+    share = _GOOD_LEAD if ranking.outline.is_composed else _GOOD_PLAIN_LEAD
+    if len(sentences) > _SHORT_DOCUMENT and voice_of(ranking.counts).mean() > _PERSONAL:
+        share = _GOOD_PERSONAL_LEAD
     good = share * float(np.mean(np.sort(ranking.scores)[-3:]))
     real = _real(sentences[start : start + _OPENING], ranking, quoter)
     for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):
@@ -57,19 +56,24 @@ def find_title(ranking: Ranking, lead: Sentence | None) -> Sentence | None:
     return None
 
 
-def find_outcome(ranking: Ranking, quoter: Quoter) -> Sentence | None:
-    """The sentence most like a claim or a decision. In a thread, it is one from the later messages."""
-    outline = ranking.outline
-    turns, sentences = outline.document.turns, outline.sentences
-    if not outline.is_composed:
-        return None
-    if turns:
-        sentences = [own for own in sentences if own.start >= turns[len(turns) // 2].start]
-    elif abstract := _abstract(sentences):
+def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> list[Sentence]:
+    """The sentences likeliest to be the main point. Where there is an abstract, they are from that."""
+    sentences, chances = ranking.outline.sentences, ranking.main
+    if abstract := _abstract(sentences):
         sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
-    ranked = sorted(sentences, key=lambda own: -ranking.scores[own.index] * ranking.points[own.index] ** 3)
-    ranked = sorted(ranked[:_LONGEST_SEARCH], key=lambda own: not _SETTLING.search(own.text))
-    return next((own for own in _real(ranked[:_OPENING], ranking, quoter) if quoter.with_needs(own)), None)
+        chances = chances / (sum(chances[own.index] for own in sentences) or 1)
+    elif ranking.outline.is_composed:
+        chances = chances / min(1, chances.sum())  # it has a point, however little it looks like one
+        best = np.argsort(-ranking.scores * ranking.coverage, kind="stable")[:_LONGEST_SEARCH].tolist()
+        if settling := next((at for at in best if _SETTLING.search(sentences[at].text)), None):
+            chances[settling] = 1
+    # A report that opens with its point needs no other.
+    least = _LIKELY_POINT if ranking.outline.is_composed else _SURE_POINT
+    least = max(least, _BESIDE_THE_LEAD * chances[lead.index] if lead else 0)
+    likely = sorted(
+        (own for own in sentences if chances[own.index] > least), key=lambda own: -chances[own.index]
+    )
+    return [own for own in _real(likely[:_OPENING], ranking, quoter) if quoter.with_needs(own)][:_MOST_POINTS]
 
 
 def _abstract(sentences: list[Sentence]) -> Sentence | None:

@@ -16,7 +16,7 @@ from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.paraphrase.endings import Length, WholeSentences
 from beamcli.summary.paraphrase.repeats import NoRepeat
 from beamcli.summary.quoting.guard import SourceGuard
-from beamcli.summary.quoting.menu import Demands, Menu
+from beamcli.summary.quoting.menu import Demands, Menu, Worth, worth_of
 from beamcli.summary.settings import search_settings
 from beamcli.summary.survey import Survey
 from beamcli.summary.vocabulary import OnlyText, vocabulary_of
@@ -68,11 +68,12 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
     # The draft is always a way to finish.
     lengths = range(min(fewest, portion.words), max(math.floor(words * above), portion.words) + 1)
     said = frozenset().union(*(own.terms for own in portion.required))
-    worth = {
-        own: survey.worth(own, frozenset() if own in portion.required else said) * own.length
-        for own in sentences
-    }
-    least_worth = _LEAST_WORTH * sum(worth[own] for own in portion.draft)
+    worth = {}
+    for own in sentences:
+        full = survey.worth(own, frozenset() if own in portion.required else said) * own.length
+        before, alone = survey.run_up(own)
+        worth[own] = Worth(full, full * (1 if before in portion.elsewhere else alone), before)
+    least_worth = _LEAST_WORTH * worth_of(portion.draft, worth)
     menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
     source = _input(sentences, options, model)

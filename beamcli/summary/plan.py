@@ -17,6 +17,7 @@ from beamcli.summary.passages import Passage
 from beamcli.summary.survey import Survey
 from beamcli.summary.vocabulary import vocabulary_of
 
+_MULTILINGUAL_MODEL = "Qwen/Qwen2.5-0.5B-Instruct"
 _TOO_SHORT_WORDS, _TOO_SHORT_SENTENCES, _LONG_SENTENCE_WORDS = 20, 2, 50
 _FEWEST_WORDS, _MOST_WORDS, _WORDS_A_FILE = 75, 250, 35
 # Sections and messages each have something to say, and their headings and names take room.
@@ -62,7 +63,8 @@ def make_plan(document: Document, options: Options, model: Model) -> Plan:
 def check_language(document: Document, model: Model) -> None:
     if vocabulary_of(model.tokenizer).share_unknown(document.text) > 0.5:
         raise InputError(
-            f"is mostly outside the vocabulary of {model.name}; choose a model for its language with --model"
+            f"is mostly outside the vocabulary of {model.name}; choose one that has its language, such as"
+            f" --model {_MULTILINGUAL_MODEL}"
         )
 
 

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from beamcli.options import Options
-from beamcli.summary.opening import find_lead, find_outcome, find_title
+from beamcli.summary.opening import find_lead, find_points, find_title
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.quoting.flaws import CAPTION, NOT_PROSE, RUN_ON
 from beamcli.summary.quoting.quotes import Quote, Quoter
@@ -26,6 +26,8 @@ _FILLER = terms_of(
 )
 _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
+# A sentence may lean on the one before it in ways that no rule sees, so it is worth less without it.
+_AFTER_A_GAP, _AFTER_A_GAP_IN_A_LONG_TEXT, _LONG_TEXT = 0.5, 0.75, 100
 _REPEAT_COST = 0.6
 _SAMPLE = 80
 # Of each document, this many sentences stand for it among the others.
@@ -65,13 +67,26 @@ class Survey:
         clarity = _WITH_A_LOOSE_END if self.quoter(sentence.outline).has_loose_end(sentence) else 1
         return self.score(sentence) * float(1 - _REPEAT_COST * repeated) * clarity
 
+    def run_up(self, sentence: Sentence) -> tuple[Sentence | None, float]:
+        """The sentence that it follows on from, and the share of its worth that it keeps alone."""
+        flaws = self.quoter(sentence.outline).flaws
+        before = next((own for own in sentence.before(4) if not flaws.is_aside(own)), None)
+        if before is None or before.level or sentence.speaker or sentence is self.lead_of(sentence.outline):
+            return None, 1
+        # A new paragraph is a fresh start, except where each sentence has its own, as in a newspaper.
+        if before.paragraph not in (sentence.paragraph, before.index):
+            return None, 1
+        # A long text has no room for runs of sentences, and neither has an answer.
+        is_sparse = self.about or len(sentence.outline.sentences) > _LONG_TEXT
+        return before, _AFTER_A_GAP_IN_A_LONG_TEXT if is_sparse else _AFTER_A_GAP
+
     def essentials(self) -> list[Sentence]:
-        """The title, the lead and the outcome, of those that there are, where the summary is of one whole."""
+        """The lead, the title and the main points, of those that there are, in a summary of one whole."""
         if self.about or self.is_combined or not self._whole:
             return []
         ((outline, ranking),) = self._whole.items()
         lead = self.lead_of(outline)
-        found = lead, find_title(ranking, lead), find_outcome(ranking, self.quoter(outline))
+        found = lead, find_title(ranking, lead), *find_points(ranking, self.quoter(outline), lead)
         return [sentence for sentence in found if sentence]
 
     def best(self, count: int) -> list[Sentence]:

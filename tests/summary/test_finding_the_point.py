@@ -112,3 +112,46 @@ def test_the_weights_are_small_and_plain_arrays():
     assert weights.FILE.stat().st_size < 1_000_000
     with np.load(weights.FILE, allow_pickle=False) as arrays:
         assert all(np.isfinite(arrays[name]).all() for name in arrays)
+
+
+def test_a_heading_never_comes_without_a_sentence_under_it(summarizer, tmp_path):
+    parts = {
+        "Northport": "The harbour wall was rebuilt in March at a cost of 2 million pounds.",
+        "Easthaven": "Two ferries now sail each day, and carry 900 people between them.",
+        "Southwick": "Nine boats landed 400 tonnes of crab, the most since 1998.",
+        "Westray": "Hotels were four fifths full in August, and a new hostel opened.",
+        "Midholm": "Both schools gained pupils, and one hired a music teacher.",
+    }
+    text = "# The Island's Year\n\n" + "".join(f"## {name}\n\n{body}\n\n" for name, body in parts.items())
+    (tmp_path / "year.md").write_text(text)
+    best = summarizer.summarize(beamcli.read_document(tmp_path / "year.md"), words=35, beam=16, n_best=8)
+    pairs = [
+        (name in summary.summary, body in summary.summary)
+        for summary in (best, *best.alternatives)
+        for name, body in parts.items()
+    ]
+    assert (True, True) in pairs and (True, False) not in pairs
+
+
+def test_a_decision_at_the_end_of_plain_minutes_is_found(summarizer):
+    minutes = """BRAY ROWING CLUB
+
+Minutes of the committee meeting of 4 May. Present: Ana Reyes, Tom Hale, Bea Moss and Ivo Park.
+
+1. LAST MEETING
+
+The minutes of April were approved. The new padlock has been fitted to the side gate.
+
+2. THE BOATHOUSE ROOF
+
+The boathouse roof has leaked since January, and two boats have been damaged by the water. Tom had a quote of
+3,000 pounds for patching it. Bea doubted that a patch would last another winter. Ivo had asked the landlord
+to contribute, but had heard nothing back. The committee voted to replace the whole roof in July for 18,000
+pounds, paid from reserves.
+
+3. OTHER BUSINESS
+
+The kettle is broken again. Ana thanked Ivo for the cake. The meeting closed at nine.
+"""
+    summary = summarizer.summarize(minutes).summary
+    assert "voted to replace the whole roof" in summary and "kettle" not in summary

@@ -64,6 +64,7 @@ def test_a_reference_comes_with_its_owner(group, text, start, owner):
             "Tom",
             "letter",
         ),
+        (f"{FILLER}\n\nWe gave the following guidance today. Sales will double.", "We gave", "Sales will"),
         (f"{FILLER}\n\nNever do these things:\n\n- Store fuel in the hall.", "Store", "Never do"),
         (f"{FILLER}\n\nMYTHS\n\nButter heals burns in a day. Ice helps a great deal.", "Butter", "MYTHS"),
         (f"{FILLER}\n\n## Asia\n\nSales fell by a third in the year. Costs rose by half.", "Sales", "Asia"),
@@ -80,6 +81,13 @@ def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start
         (f"{FILLER}\n\nIt is hard to find a flat in Leeds.", "It is"),
         (f"{FILLER}\n\nThis week a bridge opened in Leeds.", "This week"),
         (f"{FILLER}\n\n## Results\n\nSales fell by a third in Leeds. Costs rose by half.", "Sales"),
+        (f"{FILLER}\n\nrsync copies files between machines. Most systems have it.", "rsync"),
+        (f"{FILLER}\n\nEach tenant must lock the gate at night.", "Each"),
+        (
+            f"{FILLER}\n\nOur college spends nine million on software licences, and half of this is lost.",
+            "Our",
+        ),
+        ("Ana Reyes claimed a prize in May. Tom Hale sat a test, which he got wrong.", "Ana"),
         ('"Slow and steady" is an old saying about patience. Rain fell on Kent.', '"Slow'),
     ],
 )
@@ -91,6 +99,12 @@ def test_a_sentence_that_stands_alone_needs_nothing(group, text, start):
     ("text", "start"),
     [
         ("Ana Reyes said: 'We lost. I blame the wind. It was awful.' Rain fell on Kent.", "I blame"),
+        (f"{FILLER}\n\n) Calls to the oracle are made in each round.", ")"),
+        (
+            "Wanted: the man fled the town Police in Varn have asked the public to call the police at once. "
+            + f"{FILLER} " * 40,
+            "Wanted",
+        ),
         (f"{FILLER} Ana Reyes (left) waves to the crowd in Leeds.", "Ana"),
         (f"{FILLER} Tom Hale said: 'We lost. It was awful.' He left for Leeds today.", "He left"),
     ],

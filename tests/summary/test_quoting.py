@@ -11,7 +11,7 @@ import beamcli
 from beamcli.events import Step
 from beamcli.summary.plan import default_words
 from beamcli.summary.quoting.guard import SourceGuard
-from beamcli.summary.quoting.menu import Demands, Menu
+from beamcli.summary.quoting.menu import Demands, Menu, Worth
 from beamcli.summary.quoting.quotes import Quoter
 
 CASES = Path(__file__).with_name("misleading")
@@ -91,7 +91,7 @@ def test_whatever_a_model_picks_it_ends_on_a_valid_choice(outline_of, vocabulary
     ]
     quotes = [quote for quote in quotes if all(need.sentence in sentences for need in quote.needs)]
     least = sum(quoter.fullest(own).length for own in groups[0])
-    demands = Demands(groups[0][:1], range(least, least + 40), dict.fromkeys(sentences, 1), 1)
+    demands = Demands(groups[0][:1], range(least, least + 40), dict.fromkeys(sentences, Worth(1, 1, None)), 1)
     guard = SourceGuard(Menu(quotes, demands), chance.choice([vocabulary, byte_vocabulary]), {1})
     state, tokens = guard.start(), ()
     while 1 not in tokens:
@@ -240,5 +240,5 @@ def test_one_word_repeated_gets_a_plain_message(summarizer, word):
     "text", ["今天天气很好。我们去公园散步。", "Поезд прибыл на станцию с большим опозданием."]
 )
 def test_text_outside_the_vocabulary_is_refused(summarizer, text):
-    with pytest.raises(beamcli.InputError, match=r"outside the vocabulary.*--model"):
+    with pytest.raises(beamcli.InputError, match=r"outside the vocabulary.*--model \w+/\w+"):
         summarizer.summarize(text)

@@ -34,7 +34,8 @@ UNDOING = Phrases(_UNDOING)
 # That, and whatever else may take back or overturn something said before it.
 REVERSAL = Phrases(
     _UNDOING,
-    r"""barred blocked prevented forbid\w* (?:not|never)_allowed wrong(?:ly)? false(?:ly)?
+    r"""barred blocked prevented forbid\w* (?:not|never)_allowed
+    (?<!got_)(?<!went_)(?<!go_)(?<!gone_)wrong(?:ly)? false(?:ly)?
     incorrect(?:ly)? inaccurate mistaken? (?:an|in)_error erroneous\w* corrected
     correct_(?:figure|number|date|amount|\w+_is) should_have_(?:read|said) myths? fake refuted?
     misconceptions? no_(?:evidence|sign|trace|link|such) in_(?:fact|reality|truth) turn(?:ed|s)?_out
@@ -68,6 +69,9 @@ _SUPPOSITION = r"""^(?:if|suppose|imagine|let_us|let's|picture|consider|were|had
 SUPPOSITION = Phrases(_SUPPOSITION)
 _LEADING_ON = r"the_following as_follows next_(?:section|part|paragraph)s? (?:goes|runs|reads)_like_this"
 LEADING_ON = Phrases(_SUPPOSITION, _LEADING_ON)
+ANNOUNCING = Phrases(
+    r"the_following(?!_(?:day|week|month|year|morning|night|season|spring|summer)) as_follows"
+)
 NEW_SUBJECT = re.compile(
     r"\b(?:turn(?:s|ing)?|mov(?:e|ing)|come|start(?:ing)?|begin) (?:\w+ )?(?:to|with) (?:the |our )?[A-Z]"
     r"|^(?:Turning|As for|As to|Regarding|Concerning|For|Among|(?:In|At|Across) (?:the |our )?[A-Z]\w+)\b"

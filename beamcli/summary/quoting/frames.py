@@ -40,7 +40,9 @@ class Frames:
         self._is_unsettled = cache(lambda sentence: bool(cues.UNSETTLED.search(sentence.text)))
 
     def needs(self, sentence: Sentence) -> Iterator[Need]:
-        frames = (*self._verdicts(sentence), *self._scopes(sentence), *_lists(sentence), *_headings(sentence))
+        frames = [*self._verdicts(sentence), *self._scopes(sentence), *_lists(sentence), *_headings(sentence)]
+        if cues.ANNOUNCING.search(sentence.text) and ":" not in sentence.text:
+            frames += [(following, "what it announces") for following in sentence.after(1)]
         return (Need(frame, frame.terms, reason) for frame, reason in frames)
 
     def _verdicts(self, claim: Sentence) -> Iterator[Frame]:
@@ -56,14 +58,20 @@ class Frames:
                 or cues.NARROWING.search(text)
                 or (denies and (claim.terms & following.terms or _points_back(text)))
             )
-            if bears and not following.level and self._flaws.can_support(following):
+            if bears and self._can_judge(following):
                 yield following, "what qualifies it"
         for verdict in claim.after(_REACH):
             judges = self._reverses(verdict) or (is_open and self._approves(verdict))
-            is_usable = judges and not verdict.level and self._flaws.can_support(verdict)
-            if is_usable and self._bears_on(verdict, claim, is_open=is_open, is_settled=is_settled):
+            if (
+                judges
+                and self._can_judge(verdict)
+                and self._bears_on(verdict, claim, is_open=is_open, is_settled=is_settled)
+            ):
                 yield verdict, "what became of it"
                 return
+
+    def _can_judge(self, sentence: Sentence) -> bool:
+        return not (sentence.level or sentence.text.endswith(":")) and self._flaws.can_support(sentence)
 
     def _bears_on(self, verdict: Sentence, claim: Sentence, *, is_open: bool, is_settled: bool) -> bool:
         text, distance = verdict.text, verdict.index - claim.index

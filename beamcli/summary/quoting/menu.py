@@ -1,6 +1,6 @@
 """The quotations that one search may choose from, and which choices of them make a summary."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,10 +18,22 @@ class Order(NamedTuple):
     words: int
 
 
+class Worth(NamedTuple):
+    """Of a sentence: `joined` if the one `before` it is chosen too, and otherwise `alone`."""
+
+    joined: float
+    alone: float
+    before: Sentence | None
+
+
+def worth_of(chosen: Collection[Sentence], worth: Mapping[Sentence, Worth]) -> float:
+    return sum(own.joined if own.before in chosen else own.alone for own in map(worth.__getitem__, chosen))
+
+
 class Demands(NamedTuple):
     required: Sequence[Sentence]  # these come first, in source order
     words: range
-    worth: Mapping[Sentence, float]
+    worth: Mapping[Sentence, Worth]
     least_worth: float  # of all the chosen sentences together
     no_repeat: int = 0  # two sentences may not share a run of this many words
 
@@ -37,6 +49,7 @@ class Menu:
         self._bits = {sentence: 1 << place for place, sentence in enumerate(self._sentences)}
         self._own = [self._bits[quote.sentence] for quote in quotes]
         self._needs = [self._set_of(need.sentence for need in quote.needs) for quote in quotes]
+        self._headings = self._set_of(sentence for sentence in self._sentences if sentence.level)
         self._lengths = [quote.length for quote in quotes]
         self.empty = Order((), 0, self._set_of(demands.required), 0)
         runs = {sentence: runs_of(sentence.text, demands.no_repeat) for sentence in self._sentences}
@@ -82,6 +95,8 @@ class Menu:
                     return f"would end without the sentence that gives {need.reason}"
         if order.owed & ~order.written:
             return "would end without a sentence that must come"
+        if order.written & self._headings & ~order.owed:
+            return "would end with a heading that has nothing under it"
         if order.words not in self.demands.words:
             return f"would end before {self.demands.words.start} words"
         return None if self._is_enough(order.written) else "would end with too little of what matters"
@@ -104,7 +119,8 @@ class Menu:
         if words >= self.demands.words.stop:
             return False
         missing = owed & ~written
-        if not missing and words in self.demands.words and self._is_enough(written):
+        is_closed = not missing and not written & self._headings & ~owed
+        if is_closed and words in self.demands.words and self._is_enough(written):
             return True
         # What is owed must come anyway, so it is tried first, in one order only.
         open_ = missing & -missing or ~written
@@ -117,8 +133,8 @@ class Menu:
         )
 
     def _is_enough(self, written: int) -> bool:
-        worth = sum(self.demands.worth[sentence] for sentence, own in self._bits.items() if own & written)
-        return worth >= self.demands.least_worth
+        chosen = [sentence for sentence, own in self._bits.items() if own & written]
+        return worth_of(chosen, self.demands.worth) >= self.demands.least_worth
 
     def _set_of(self, sentences: Iterable[Sentence]) -> int:
         return sum({self._bits.get(sentence, 0) for sentence in sentences})

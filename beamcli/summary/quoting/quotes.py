@@ -52,7 +52,7 @@ class Quoter:
         self._anchor = anchor
         self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
-        self._references = References(self.names, self.flaws)
+        self._references = References(self.names, self.flaws, is_clutter)
         self._frames = Frames(self.names, self.flaws, is_clutter)
         self._cuts = cache(lambda sentence: find_cuts(sentence.text, is_english=self._is_english))
         self._wants = cache(self._find_wants)

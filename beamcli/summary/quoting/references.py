@@ -1,7 +1,7 @@
 """Finds the earlier sentence that owns each thing that a sentence refers back to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from beamcli.results import Span
@@ -29,7 +29,8 @@ class Need(NamedTuple):
 
 
 class References:
-    def __init__(self, names: Names, flaws: Flaws) -> None:
+    def __init__(self, names: Names, flaws: Flaws, is_clutter: Callable[[Sentence], bool]) -> None:
+        self._is_clutter = is_clutter
         self._names = names
         self._flaws = flaws
 
@@ -75,7 +76,10 @@ class References:
         if phrase.is_person and sentence.text.endswith(("said ", "added "), 0, phrase.start):
             yield self._previous(sentence, phrase.reason)
         earlier = (own for own in self._earlier(sentence, _REACH) if term in own.terms)
-        if holders := [own for own in earlier if not self._flaws.of(own)]:
+        title = sentence.outline.sentences[0]
+        if title.level and term in title.terms and not phrase.is_person:
+            yield Need(title, frozenset({term}), phrase.reason)  # it is what the whole is about
+        elif holders := [own for own in earlier if not (self._flaws.of(own) or self._is_clutter(own))]:
             owner = next((own for own in holders if term in _brought_in(own.text)), holders[-1])
             yield Need(owner, frozenset({term}), phrase.reason, not (phrase.is_subject or phrase.is_stand_in))
         elif sentence.heading and term in sentence.heading.terms:
@@ -85,10 +89,11 @@ class References:
                 yield self._person(sentence, phrase.reason)
         elif phrase.is_stand_in or (phrase.is_subject and phrase.words.count(" ") == 1):
             need = self._previous(sentence, phrase.reason)
-            if phrase.is_stand_in or need.sentence.heading is sentence.heading:
-                yield need._replace(
-                    is_soft=not phrase.is_stand_in and need.sentence.paragraph != sentence.paragraph
-                )
+            previous = need.sentence
+            if phrase.is_stand_in or previous.paragraph == sentence.paragraph:
+                yield need
+            elif previous.heading is sentence.heading and previous.paragraph == previous.index:
+                yield need._replace(is_soft=True)
 
     def _introductions(self, sentence: Sentence) -> Iterator[Need]:
         for mention in self._names.within(sentence):

@@ -26,10 +26,11 @@ _STAND_INS = word_set(
 _HERE_AND_NOW = DATE_WORDS | word_set(
     """day week weekend month year season summer winter spring autumn fall morning afternoon evening night
     quarter century time past future world moment paper work report article document agreement section guide
-    manual page chapter policy licence license script tool library package module project post essay"""
+    manual page chapter policy licence license script tool library package module project post essay
+    review note letter"""
 )
 # This many words into a sentence, "that time" or "the site" is likely its own.
-_OWN_CONTEXT = 20
+_OWN_CONTEXT, _OWN_TERMS = 20, 6
 # Of someone's words, only this many characters can be mistaken for the summary's own.
 _SPEECH_OPENING = 12
 
@@ -49,7 +50,8 @@ _SUBJECTS = [
 _LEANING = re.compile(
     r"""(?: it(?!(?:['’]s|_is|_was|_has_been|_can_be|_will_be)_(?:\w+_){1,4}(?:that|to)\b)
     | its | they | their | this | these | those(?!_who) | such(?!_as) | both | neither | another | others?
-    | (?<![\w,]_)that | that(?=_(?:is|was|would|will|means)\b) | each(?!_\w+_of)
+    | (?<![\w,]_)that | that(?=_(?:is|was|would|will|means)\b)
+    | each(?=_(?:is|was|has|had|will|of_(?:them|these))\b)
     | (?:one|all|none|some|many|most)_of_(?:them|this|these|it|that) | among_them
     | (?:all_)?(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)_(?:of_them|were|have|had)
     | there(?!_(?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)
@@ -96,7 +98,9 @@ class Phrase(NamedTuple):
 
     @property
     def is_person(self) -> bool:
-        return self.noun in PEOPLE or "year-old" in self.noun or "-of-" in self.noun or self.noun[0].isupper()
+        return (
+            self.noun in PEOPLE or "year-old" in self.words or "-of-" in self.noun or self.noun[0].isupper()
+        )
 
     @property
     def is_stand_in(self) -> bool:
@@ -137,7 +141,10 @@ class Referring:
         for found in _POINTING.finditer(text):
             at, named = found.start(), terms_of(" ".join(text[found.start(1) :].split()[:3]))
             if named.isdisjoint(terms_of(text[:at])) and not self._is_here_and_now(at):
-                yield Phrase(at, found[0].strip(), "" if is_verb(found[1]) else found[1], self._is_early(at))
+                noun = "" if is_verb(found[1]) else found[1]
+                # A bare "this", late in a sentence, points at the sentence's own first part.
+                if noun or len(terms_of(text[:at])) < _OWN_TERMS:
+                    yield Phrase(at, found[0].strip(), noun, self._is_early(at))
 
     def definite(self) -> Iterator[Phrase]:
         """As in "the plan", but not "the plan to sell" or "the biggest plan"."""

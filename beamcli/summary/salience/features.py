@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from beamcli.summary.outline import Outline
 from beamcli.summary.salience.counts import Counts, Numbers
+from beamcli.summary.salience.structure import describe_places
 
 _VOICE = frozenset({"i", "we", "you", "my", "our", "me", "us", "your"})
 _TINY = 1e-9
@@ -48,9 +49,9 @@ def describe_terms(
 
 
 def describe(
-    outline: Outline, counts: Counts, wording: Numbers, clutter: Numbers, coverage: Numbers
+    outline: Outline, counts: Counts, wording: Numbers, clutter: Numbers, points: Numbers, coverage: Numbers
 ) -> NDArray[np.float32]:
-    """A row for each sentence. The last three arguments are what the other models make of it."""
+    """A row for each sentence. The last four arguments are what the other models make of it."""
     lengths = np.maximum(counts.lengths, 1)
     share = partial(_share, counts)
     before = _words_before(outline, counts, clutter)
@@ -70,6 +71,8 @@ def describe(
         coverage,
         wording,
         standing(wording),
+        points,
+        standing(points),
         _scaled(smoothed(wording, 2)),
         standing(central),
         central / (central.max() + _TINY),
@@ -89,6 +92,7 @@ def describe(
         share(lambda word: word in '"“?'),
         share(lambda word: len(word) == 1 and word not in "aAI" and not word.isdigit()),
         *(np.full(counts.size, mean) for mean in (np.log(lengths.sum()), numbers.mean(), voice.mean())),
+        *describe_places(outline, counts),
     ]
     return np.array(columns, np.float32).T
 

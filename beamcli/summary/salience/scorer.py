@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.salience.counts import Counts, Numbers
 from beamcli.summary.salience.features import describe, describe_terms
-from beamcli.summary.salience.structure import worth_by_structure
+from beamcli.summary.salience.structure import worth_by_heading
 from beamcli.summary.salience.weights import Weights, predict
 
 _LIKELY_CLUTTER = 0.65
 # The terms alone know no kind of document from another, which helps on a kind that was not in the fit.
-_COVERAGE_SHARE = 0.15
-# Purposes, claims and decisions matter in the kinds of document for which there are no references to fit on.
-_POINT_BONUS = 1.5
+_COVERAGE_SHARE = 0.2
 _LEAST = 1e-3
 
 
@@ -25,7 +23,8 @@ class Ranking:
     counts: Counts
     scores: Numbers  # above 0, and about 1 for a document's best
     clutter: Numbers  # the chance that each is a greeting, notice, caption or the like
-    points: Numbers  # the chance that each is worded as a purpose, claim or decision is
+    main: Numbers  # the chance that each is the purpose, claim or decision that the document comes to
+    coverage: Numbers  # how densely each holds the terms that a summary would
     terms: Numbers  # the chance that a summary has each term
 
     def is_clutter(self, sentence: Sentence) -> bool:
@@ -40,21 +39,22 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
         describe_terms(outline, counts, clutter, weights.rarity[counts.term_buckets].astype(float)),
     )
     coverage = coverage_of(counts, terms)
-    scores = predict(
-        weights.salience, describe(outline, counts, counts.linear(weights.wording), clutter, coverage)
-    )
-    scores = scores + _COVERAGE_SHARE * (coverage - scores)
     points = chance_of(counts, weights.point)
-    if outline.is_composed:
-        scores *= 1 + _POINT_BONUS * points**2
-    scores *= worth_by_structure(outline, counts)
-    return Ranking(
-        outline, counts, np.maximum(scores * (1 - clutter**2), _LEAST), clutter, points, terms.clip(_LEAST)
-    )
+    rows = describe(outline, counts, counts.linear(weights.wording), clutter, points, coverage)
+    scores = predict(weights.salience, rows)
+    scores += _COVERAGE_SHARE * (coverage - scores)
+    worth = worth_by_heading(outline) * (1 - clutter**2)
+    main = _chance(predict(weights.main, rows)) * worth
+    scores = np.maximum(scores * worth, _LEAST)
+    return Ranking(outline, counts, scores, clutter, main, coverage, terms.clip(_LEAST))
 
 
 def chance_of(counts: Counts, weights: NDArray[np.floating]) -> Numbers:
-    chances: Numbers = 1 / (1 + np.exp(-counts.linear(weights).clip(-30, 30)))
+    return _chance(counts.linear(weights))
+
+
+def _chance(log_odds: Numbers) -> Numbers:
+    chances: Numbers = 1 / (1 + np.exp(-log_odds.clip(-30, 30)))
     return chances
 
 

@@ -1,8 +1,4 @@
-"""What a document's title and headings say of its sentences.
-
-These weights are set and not fitted. The reference summaries were cut out of their documents, headings and
-all, so the data has no abstract to learn from.
-"""
+"""What a document's title, headings, paragraphs and speakers say of its sentences."""
 
 import re
 
@@ -28,25 +24,44 @@ _HOUSEKEEPING = Phrases(
     ^literatur ^weblinks ^voir_aussi ^références ^call_to_order ^approval_of ^adjourn\w* ^roll_call
     ^definitions of_the_drawings previous_minutes"""
 )
+# Set and not fitted: the public references were cut out of their documents, so few examples have such parts.
 _SUMMING_UP_WORTH, _CONCLUDING_WORTH, _HOUSEKEEPING_WORTH = 1.6, 1.2, 0.2
-# For a sentence that has all the title's terms.
-_TITLE_BONUS = 0.4
 
 
-def worth_by_structure(outline: Outline, counts: Counts) -> Numbers:
+def worth_by_heading(outline: Outline) -> Numbers:
     """What each sentence's score is multiplied by."""
-    worth = np.ones(counts.size)
     under: dict[Sentence | None, float] = {None: 1}
     for sentence in outline.sentences:
         if sentence.level:
             under[sentence] = max(
                 _worth_under(sentence), under[sentence.heading], key=lambda own: abs(own - 1)
             )
-        worth[sentence.index] = under[sentence.heading]
-    if title := terms_of(outline.document.title or ""):
-        in_title = np.isin(counts.cell_terms, [counts.term_ids.get(term, -1) for term in title])
-        worth *= 1 + _TITLE_BONUS * counts.over_cells(in_title) / len(title)
-    return worth
+    return np.array([under[sentence.heading] for sentence in outline.sentences], float)
+
+
+def describe_places(outline: Outline, counts: Counts) -> list[Numbers]:
+    """Columns for the fitted trees: where each sentence stands, and how it echoes the title."""
+    sentences, document = outline.sentences, outline.document
+    title = terms_of(document.title or "")
+    in_title = np.isin(counts.cell_terms, [counts.term_ids.get(term, -1) for term in title])
+    paragraphs = np.array([own.paragraph for own in sentences])
+    sections = np.cumsum([own.level > 0 for own in sentences])
+    turns = np.searchsorted(
+        [turn.start for turn in document.turns], [own.start for own in sentences], "right"
+    )
+    columns = [
+        counts.over_cells(in_title) / max(len(title), 1),
+        np.array([own.level > 0 for own in sentences], float),
+        np.full(counts.size, float(outline.is_composed)),
+        np.full(counts.size, np.log1p(len(document.turns))),
+        turns / max(len(document.turns), 1),
+    ]
+    for parts in (paragraphs, sections + turns):
+        first, last = np.searchsorted(parts, parts), np.searchsorted(parts, parts, "right")
+        sizes = np.bincount(parts, counts.lengths)
+        at = np.arange(counts.size)
+        columns += [np.minimum(at - first, 6), np.minimum(last - at, 6), sizes[parts] / max(sizes.max(), 1)]
+    return columns
 
 
 def sums_up(heading: Sentence) -> bool:

@@ -23,6 +23,7 @@ class Weights:
     # Forests of full trees, [trees, nodes, (feature, threshold or leaf's value)], in the order of a heap.
     terms: NDArray[np.float32]  # the chance that a summary has a term
     salience: NDArray[np.float32]
+    main: NDArray[np.float32]  # the log-odds that a sentence is the main point
 
 
 @cache

@@ -1,0 +1,110 @@
+"""The documents that the scorer is fitted on, with what each of their sentences is worth."""
+
+import json
+import re
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from beamcli.documents import document_from_text, read_document
+from beamcli.summary.outline import Outline
+from beamcli.summary.salience.counts import Counts
+from beamcli.text.words import PLAIN_WORD, term_of
+
+DATA = Path(__file__).with_name("data")
+MARKED = "marked"
+KINDS = ("news", "long", "calls", "meetings", "contracts", MARKED)
+_MARK = re.compile(r"\{\{(.+?)\}\}|\[\[(.+?)\]\]", re.DOTALL)
+_MAIN_WORTH, _SUPPORT_WORTH, _OVERLAP_WORTH = 1.2, 0.7, 0.3
+
+
+@dataclass
+class Example:
+    kind: str
+    record: dict
+    outline: Outline
+    counts: Counts
+    target: np.ndarray | None
+    is_main: np.ndarray | None = None
+
+
+def read_examples(folder, kinds, other_fold):
+    for kind in kinds:
+        if kind == MARKED:
+            yield from read_marked()
+            continue
+        lines = (folder / f"{kind}.jsonl").read_bytes().splitlines()
+        for number, line in enumerate(lines[0 if kind in other_fold else 1 :: 2]):
+            record = json.loads(line)
+            outline = Outline(document_from_text(record["text"]))
+            if kind == "news" and number % 2:
+                outline = as_published(outline)
+            target = overlaps(outline, record["reference"]) if record.get("reference") else None
+            yield Example(kind, record, outline, counts_of(outline), target)
+
+
+def as_published(outline):
+    """The news set lost its paragraphs, and the trees must not know news by that."""
+    return Outline(document_from_text("\n\n".join(sentence.text for sentence in outline.sentences)))
+
+
+def read_marked():
+    """In data/documents, {{this}} is a document's main point, and [[this]] matters next."""
+    for path in sorted((DATA / "documents").glob("*.txt")):
+        _, *parts = re.split(r"^=== (\S+)\n", path.read_text("utf-8"), flags=re.MULTILINE)
+        for name, marked in zip(parts[::2], parts[1::2], strict=True):
+            with tempfile.TemporaryDirectory() as scratch:
+                file = Path(scratch, name)
+                file.write_text(_MARK.sub(lambda found: found[1] or found[2], marked), "utf-8")
+                outline = Outline(read_document(file))
+            main, support = (" ".join(own) for own in zip(*_MARK.findall(marked), strict=True))
+            reference = f"{main} {support}"
+            is_main = _are_within(outline, main)
+            target = np.select(
+                [is_main, _are_within(outline, support)],
+                [_MAIN_WORTH, _SUPPORT_WORTH],
+                _OVERLAP_WORTH * overlaps(outline, reference),
+            )
+            yield Example(
+                MARKED, {"id": name, "reference": reference}, outline, counts_of(outline), target, is_main
+            )
+
+
+def lines(name):
+    text = (DATA / name).read_text("utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def counts_of(outline):
+    return Counts([sentence.text for sentence in outline.sentences])
+
+
+def overlaps(outline, reference):
+    """The share of each sentence's words and pairs that the reference has, scaled to 1 for the best few."""
+    words, pairs = _grams(reference)
+    shares = []
+    for sentence in outline.sentences:
+        own_words, own_pairs = _grams(sentence.text)
+        shared = sum(count * (1 if term_of(word) else 0.5) for word, count in (own_words & words).items())
+        shares.append((shared + (own_pairs & pairs).total()) / (own_words.total() + 10))
+    shares = np.array(shares)
+    # Only the top of the ranking matters, so the differences there are stretched.
+    return (shares / (np.sort(shares)[-3:].mean() + 1e-9)) ** 1.5
+
+
+def _grams(text):
+    words = [term_of(word) or word for word in PLAIN_WORD.findall(text.lower())]
+    return Counter(words), Counter(pairwise(words))
+
+
+def _are_within(outline, text):
+    """By pairs of words, since the reader takes out mark-up."""
+    _, pairs = _grams(text)
+    own = [(_grams(sentence.text)[1], sentence.level) for sentence in outline.sentences]
+    return np.array(
+        [not level and (some & pairs).total() > 0.8 * max(some.total(), 4) for some, level in own]
+    )
