@@ -51,6 +51,8 @@ def cli() -> None:
 def main() -> NoReturn:
     # Imports make many objects and no garbage, and the collector's default pace slows the start.
     gc.set_threshold(50_000)
+    # A lane that is back from the model would otherwise idle for 5 ms while another plans its documents.
+    sys.setswitchinterval(0.0005)
     # NumPy does no large products here, and its threads would spin on the cores that the model needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

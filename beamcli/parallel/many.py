@@ -21,7 +21,7 @@ Result = Summary | Failure
 # While one lane is on a long document, the others may get this many rounds ahead of it.
 _ROUNDS_AHEAD = 4
 # A lane holds keys and values for all that its documents read: 25 kB a token with t5-small.
-_TOKENS_AT_ONCE = 3000
+_TOKENS_AT_ONCE = 4500
 
 
 def summarize_many(items: Iterable[Item], options: Options, model: Model) -> Iterator[Result]:
