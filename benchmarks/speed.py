@@ -12,32 +12,45 @@ import argparse
 import json
 import tempfile
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
 
+import platformdirs
 from speed_summaries import compare_summaries
 from speed_turns import (
+    ALONE,
+    ON_CORPUS,
     batch_command,
-    best_alone,
-    best_on_corpus,
     command_line,
     convert,
     loaded,
+    named,
+    print_heading,
     print_row,
     ratio,
+    rivals,
     script,
+    seconds,
     take_turns,
     write_files,
 )
 
+SAME = "Same tokens as CT2 float32"
+
+
+def same_tokens(runs):
+    ours, theirs = (
+        [output for run in runs[name] for output in run.outputs] for name in ("beamcli", "CT2 float32")
+    )
+    return f"{sum(own == other for own, other in zip(ours, theirs, strict=True))} of {len(ours)}"
+
 
 def print_table(title, runners, cells, slow_cells):
     """transformers, ten times slower than the rest, runs only in `slow_cells`."""
-    rivals = [name for name in runners if name not in ("beamcli", "traced")]
-    print(f"\n### {title}\n")
-    header = ["Input", "Beam", "Tokens out", "beamcli", "With trace", *rivals, "Same tokens as CT2 float32"]
-    print_row(*header)
-    print_row(*["---"] * len(header))
+    others = [name for name in runners if name not in ("beamcli", "traced")]
+    print(f"\n### {title}")
+    print_heading("Input", "Beam", "Tokens out", "beamcli", "With trace", *others, SAME)
     peaks = {}
     for (label, beam), files in cells.items():
         present = {
@@ -46,8 +59,7 @@ def print_table(title, runners, cells, slow_cells):
             if name != "transformers" or (label, beam) in slow_cells
         }
         runs = take_turns(present, [{"files": [file], "beam": beam} for file in files])
-        seconds = {name: f"{median(run.seconds for run in runs[name]):.2f} s" for name in runs}
-        same = sum(a.outputs == b.outputs for a, b in zip(runs["beamcli"], runs["CT2 float32"], strict=True))
+        times = {name: named(f"{seconds(own):.2f} s", own) for name, own in runs.items()}
         print_row(
             label,
             beam,
@@ -55,10 +67,10 @@ def print_table(title, runners, cells, slow_cells):
                 f"{median(len(run.outputs[0]) for run in runs[name]):.0f}"
                 for name in ("beamcli", "CT2 float32")
             ),
-            seconds["beamcli"],
+            times["beamcli"],
             f"{ratio(runs, 'traced') - 1:+.0%}",
-            *(f"{seconds[name]}, **{ratio(runs, name):.2f}x**" if name in runs else "" for name in rivals),
-            f"{same} of {len(files)}",
+            *(f"{times[name]}, **{ratio(runs, name):.2f}x**" if name in runs else "" for name in others),
+            same_tokens(runs),
         )
         if (label, beam) == ("article", 4):
             peaks = {name: max(run.mebibytes for run in runs[name]) for name in runs}
@@ -68,20 +80,19 @@ def print_table(title, runners, cells, slow_cells):
 
 
 def compare_corpus(model, converted, files, scratch, repeats):
-    runners = {"beamcli": batch_command(model, scratch, "--raw")}
-    runners |= {name: script(best_on_corpus(setup, files)) for name, setup in converted.items()}
+    runners = {"beamcli": batch_command(model, scratch, "--raw")} | rivals(converted, ON_CORPUS, script)
     runs = take_turns(runners, [{"files": files, "beam": 4}] * repeats)
-    print(f"\n### {len(files)} articles at beam 4, as whole processes\n")
-    print_row("", "Documents a second", "beamcli's ratio", "Peak memory")
-    print_row(*["---"] * 4)
+    print(f"\n### {len(files)} articles at beam 4, as whole processes")
+    print_heading("", "Documents a second", "Over beamcli", "Peak memory")
     for name, own in runs.items():
-        rate, peak = len(files) / median(run.seconds for run in own), max(run.mebibytes for run in own)
-        print_row(name, f"{rate:.2f}", f"**{ratio(runs, name):.2f}x**", f"{peak:.0f} MiB")
+        over = "" if name == "beamcli" else f"**{ratio(runs, name):.2f}x**"
+        peak = max(run.mebibytes for run in own)
+        print_row(named(name, own), f"{len(files) / seconds(own):.2f}", over, f"{peak:.0f} MiB")
+    print(f"\n{SAME}: {same_tokens(runs)}.")
 
 
 def write_inputs(news, pieces, count, scratch):
     """Files of about 100, 500 and 1,000 tokens: whole articles where there are such, or else openings."""
-
     lengths = {text: len(pieces.encode(text)) for text in news}
     inputs = {}
     for size in (100, 500, 1000):
@@ -98,7 +109,7 @@ def compare_raw(arguments, converted, scratch):
     import sentencepiece
 
     model, article = arguments.model, str(arguments.article)
-    pieces = sentencepiece.SentencePieceProcessor(str(scratch / "int8" / "spiece.model"))
+    pieces = sentencepiece.SentencePieceProcessor(str(Path(converted["CT2 int8"]["folder"], "spiece.model")))
     news = [json.loads(line)["text"] for line in arguments.news.read_bytes().splitlines()]
     inputs = write_inputs(news, pieces, arguments.repeats, scratch)
     corpus = write_files(news[: arguments.corpus_size], "corpus", scratch)
@@ -108,22 +119,21 @@ def compare_raw(arguments, converted, scratch):
     warm_up = {"files": [article], "beam": 4}
     command_line(model, "--raw", "--trace")(**warm_up)  # prepares the model, and compiles the bytecode
 
-    setups = {"beamcli": {"kind": "beamcli", "model": model}}
-    for name, setup in converted.items():
-        setups[name] = best_alone(setup, article)
-    setups["transformers"] = {"kind": "transformers", "model": model}
+    transformers = {"kind": "transformers", "model": model}
     if "loaded" in arguments.only:
         with ExitStack() as stack:
-            runners = {name: stack.enter_context(loaded(setup)) for name, setup in setups.items()}
-            runners["traced"] = lambda **job: runners["beamcli"](**job, trace="compact")
+
+            def start(setup):
+                return stack.enter_context(loaded(setup))
+
+            ours = start({"kind": "beamcli", "model": model})
+            runners = {"beamcli": ours, "traced": partial(ours, trace="compact")}
+            runners |= rivals(converted, ALONE, start) | {"transformers": start(transformers)}
             take_turns(runners, [warm_up])
             print_table("Model loaded, through the library", runners, cells, slow_cells)
     if "process" in arguments.only:
-        runners = {name: script(setup) for name, setup in setups.items()}
-        runners |= {
-            "beamcli": command_line(model, "--raw"),
-            "traced": command_line(model, "--raw", "--trace"),
-        }
+        runners = {"beamcli": command_line(model, "--raw"), "traced": command_line(model, "--raw", "--trace")}
+        runners |= rivals(converted, ALONE, script) | {"transformers": script(transformers)}
         print_table("Whole process, through the command line", runners, cells, slow_cells)
     if "corpus" in arguments.only:
         compare_corpus(model, converted, corpus, scratch, arguments.corpus_repeats)
@@ -145,11 +155,17 @@ def main():
     parser.add_argument("--repeats", type=int, default=7, help="runs a cell, each on another news article")
     parser.add_argument("--corpus-repeats", type=int, default=1)
     parser.add_argument("--all-transformers", action="store_true", help="run it in every cell, not just one")
+    parser.add_argument(
+        "--converted",
+        type=Path,
+        default=platformdirs.user_cache_path("beamcli-benchmarks", appauthor=False),
+        help="where CTranslate2's copies of the model are kept between runs",
+    )
     arguments = parser.parse_args()
     if "raw" in arguments.modes and not arguments.article:
         parser.error("--modes raw needs --article")
     with tempfile.TemporaryDirectory() as scratch:
-        converted = convert(arguments.model, Path(scratch))
+        converted = convert(arguments.model, arguments.converted)
         if modes := [mode for mode in arguments.modes if mode != "raw"]:
             compare_summaries(arguments, modes, converted, Path(scratch))
         if "raw" in arguments.modes:

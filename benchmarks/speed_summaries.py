@@ -2,19 +2,22 @@
 
 import json
 from contextlib import ExitStack
-from statistics import median
 
 from quality import HALVES, rouge
 from speed_turns import (
+    ALONE,
+    ON_CORPUS,
     batch_command,
-    best_alone,
-    best_on_corpus,
     command_line,
     loaded,
+    named,
+    print_heading,
     print_row,
     ratio,
     read_config,
+    rivals,
     script,
+    seconds,
     take_turns,
     write_files,
 )
@@ -36,8 +39,8 @@ def report(label, runs, references, modes):
         peak = max(run.mebibytes for run in own)
         print_row(
             label,
-            name,
-            f"{median(run.seconds for run in own):.2f} s",
+            named(name, own),
+            f"{seconds(own):.2f} s",
             f"{peak:.0f} MiB" if peak else "",
             f"{rouge(outputs, references)[:, -1].mean():.1f}",
             *("" if name in modes else f"**{ratio(runs, name, mode):.2f}x**" for mode in modes),
@@ -57,32 +60,30 @@ def compare_summaries(arguments, modes, converted, scratch):
     warm_up = {"files": news[-1:], "beam": BEAM}
     commands = {mode: command_line(model, *FLAGS[mode]) for mode in modes}
     take_turns(commands, [warm_up])  # prepares the model, and compiles the bytecode
-    rivals = {name: best_alone(setup | {"own": own}, news[-1]) for name, setup in converted.items()}
-    corpus = {}
-    if "corpus" in arguments.only:
-        corpus = {mode: batch_command(model, scratch, *FLAGS[mode]) for mode in modes}
-        corpus |= {
-            name: script(best_on_corpus(setup | {"own": own}, news)) for name, setup in converted.items()
-        }
+    converted = {name: setup | {"own": own} for name, setup in converted.items()}
 
     def one_by_one(label, runners):
         for kind, (files, references) in sets.items():
             jobs = [{"files": [file], "beam": BEAM} for file in files[: arguments.repeats]]
             report(f"{kind}, {label}", take_turns(runners, jobs), references[: len(jobs)], modes)
 
-    print()
-    heading = ["", "Runner", "Time", "Peak memory", "ROUGE-Lsum", *(f"Over {mode}" for mode in modes)]
-    print_row(*heading)
-    print_row(*["---"] * len(heading))
+    print_heading("", "Runner", "Time", "Peak memory", "ROUGE-Lsum", *(f"Over {mode}" for mode in modes))
     if "loaded" in arguments.only:
-        setups = {mode: {"kind": "beamcli", "model": model, "mode": mode} for mode in modes} | rivals
         with ExitStack() as stack:
-            runners = {name: stack.enter_context(loaded(setup)) for name, setup in setups.items()}
+
+            def start(setup):
+                return stack.enter_context(loaded(setup))
+
+            runners = {mode: start({"kind": "beamcli", "model": model, "mode": mode}) for mode in modes}
+            runners |= rivals(converted, ALONE, start)
             take_turns(runners, [warm_up])
             one_by_one("loaded", runners)
     if "process" in arguments.only:
-        one_by_one("whole process", commands | {name: script(setup) for name, setup in rivals.items()})
-    for kind, (files, references) in sets.items() if corpus else ():
-        job = {"files": files[: arguments.corpus_size], "beam": BEAM}
-        runs = take_turns(corpus, [job] * arguments.corpus_repeats)
-        report(f"{kind}, corpus of {len(job['files'])}", runs, references[: len(job["files"])], modes)
+        one_by_one("whole process", commands | rivals(converted, ALONE, script))
+    if "corpus" in arguments.only:
+        runners = {mode: batch_command(model, scratch, *FLAGS[mode]) for mode in modes}
+        runners |= rivals(converted, ON_CORPUS, script)
+        for kind, (files, references) in sets.items():
+            job = {"files": files[: arguments.corpus_size], "beam": BEAM}
+            runs = take_turns(runners, [job] * arguments.corpus_repeats)
+            report(f"{kind}, corpus of {len(job['files'])}", runs, references[: len(job["files"])], modes)

@@ -7,7 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -26,12 +28,23 @@ ENVIRONMENT |= {
 }
 QUIET = {"stderr": subprocess.DEVNULL, "env": ENVIRONMENT, "encoding": "utf-8"}
 SETTLE = 0.05  # seconds for the last runner's idle threads to stop spinning
+# CTranslate2 is timed under each of these, and its fastest is reported. A short trial could pick wrongly.
+ALONE = {f"{count} thread{'s' * (count > 1)}": {"intra_threads": count} for count in sorted({1, CORES})}
+ON_CORPUS = {
+    f"batches of {size}": {"inter_threads": CORES, "intra_threads": 1, "max_batch_size": size}
+    for size in (1, 2, 4, 8, 16)
+}
 
 
 class Run(NamedTuple):
     seconds: float
     outputs: list  # token ids under --raw, and otherwise texts
     mebibytes: float = 0
+    setting: str = ""
+
+
+def output_of(result, flags):
+    return result.get("token_ids" if "--raw" in flags else "summary")
 
 
 def run_process(command):
@@ -44,7 +57,7 @@ def run_process(command):
     if process.returncode:
         sys.exit(f"failed: {command}")
     answer = json.loads(output.partition("\n")[0]) if output.startswith("{") else {}
-    outputs = answer.get("outputs") or [answer.get("token_ids" if "--raw" in command else "summary")]
+    outputs = answer.get("outputs") or [output_of(answer, command)]
     return Run(seconds, outputs, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
@@ -69,14 +82,39 @@ def loaded(setup):
         yield run
 
 
+def rivals(converted, settings, start):
+    """For each of CTranslate2's types, a runner for each setting. `start` makes one from its setup."""
+    return {
+        name: {label: start(setup | setting) for label, setting in settings.items()}
+        for name, setup in converted.items()
+    }
+
+
 def take_turns(runners, jobs):
-    """Each runner's run of each job. The order rotates, so that nobody always follows the same rival."""
-    runs, names = {name: [] for name in runners}, list(runners)
-    for turn, job in enumerate(jobs):
-        for name in names[turn % len(names) :] + names[: turn % len(names)]:
+    """Each runner's run of each job; of a rival with several settings, those of the fastest.
+
+    The order rotates, so that nobody always follows the same rival.
+    """
+    entrants = [
+        (name, setting, runner)
+        for name, own in runners.items()
+        for setting, runner in (own if isinstance(own, dict) else {"": own}).items()
+    ]
+    runs = {name: defaultdict(list) for name in runners}
+    for job in jobs:
+        for name, setting, runner in entrants:
             time.sleep(SETTLE)
-            runs[name].append(runners[name](**job))
-    return runs
+            runs[name][setting].append(runner(**job)._replace(setting=setting))
+        entrants.append(entrants.pop(0))
+    return {name: min(by_setting.values(), key=seconds) for name, by_setting in runs.items()}
+
+
+def seconds(runs):
+    return median(run.seconds for run in runs)
+
+
+def named(name, runs):
+    return ", ".join(filter(None, (name, runs[0].setting)))
 
 
 def ratio(runs, name, ours="beamcli"):
@@ -87,17 +125,10 @@ def print_row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def fastest(setups, **job):
-    def seconds(setup):
-        with loaded(setup) as run:
-            return min(run(**job).seconds for _ in range(3))
-
-    best = min(setups, key=seconds)
-    print(
-        "\nCTranslate2's best setting:",
-        {name: best[name] for name in best if name not in ("kind", "folder", "own")},
-    )
-    return best
+def print_heading(*cells):
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
 
 
 def read_config(model):
@@ -107,29 +138,20 @@ def read_config(model):
     return json.loads(Path(hf_hub_download(model, "config.json")).read_bytes())
 
 
-def convert(model, scratch):
+def convert(model, kept):
     """CTranslate2's setups, each with a folder saved in its own type so that loading converts nothing."""
     pieces = "spiece.model" if read_config(model)["model_type"] == "t5" else "tokenizer.json"
     setups = {}
     for kind in ("float32", "int8"):
-        folder = str(scratch / kind)
-        converter = shutil.which("ct2-transformers-converter", path=Path(sys.executable).parent)
-        flags = ["--output_dir", folder, "--quantization", kind, "--copy_files", pieces]
-        subprocess.run([converter, "--model", model, *flags], check=True, **QUIET)
-        setups[f"CT2 {kind}"] = {"kind": "ctranslate2", "folder": folder, "compute_type": kind}
+        folder = kept / f"{model.replace('/', '--')}-{kind}-{version('ctranslate2')}"
+        if not folder.exists():
+            draft = folder.with_name(f"{folder.name}.part")
+            converter = shutil.which("ct2-transformers-converter", path=Path(sys.executable).parent)
+            flags = ["--output_dir", draft, "--force", "--quantization", kind, "--copy_files", pieces]
+            subprocess.run([converter, "--model", model, *flags], check=True, **QUIET)
+            draft.rename(folder)
+        setups[f"CT2 {kind}"] = {"kind": "ctranslate2", "folder": str(folder), "compute_type": kind}
     return setups
-
-
-def best_alone(setup, file):
-    return fastest([setup | {"intra_threads": threads} for threads in {1, CORES}], files=[file], beam=4)
-
-
-def best_on_corpus(setup, files):
-    splits = [(CORES, 1, 1), (CORES, 1, 2), (CORES, 1, 4), (1, CORES, 4)]
-    keys = ("inter_threads", "intra_threads", "max_batch_size")
-    return fastest(
-        [setup | dict(zip(keys, split, strict=True)) for split in splits], files=files[: 4 * CORES], beam=4
-    )
 
 
 def batch_command(model, scratch, *flags):
@@ -142,7 +164,7 @@ def batch_command(model, scratch, *flags):
             [BEAMCLI, "batch", records, *flags, "--beam", str(beam), "--model", model, "-o", output]
         )
         return done._replace(
-            outputs=[json.loads(line)["summary"] for line in output.read_bytes().splitlines()]
+            outputs=[output_of(json.loads(line), flags) for line in output.read_bytes().splitlines()]
         )
 
     return run
