@@ -72,3 +72,11 @@ def test_views_take_only_data_from_the_lab():
         imported for importer, imported in IMPORTS if layer(importer) == "render" and layer(imported) == "lab"
     }
     assert {module.rpartition(".")[2] for module in from_lab} == {"results", "published"}
+
+
+def test_no_class_name_means_two_things():
+    homes = {}
+    for module, tree in MODULES.items():
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                assert homes.setdefault(node.name, module) == module, node.name

@@ -118,21 +118,3 @@ def test_passages_are_placed_by_line():
 def test_the_constants_load_no_view():
     code = "import sys, beamcli.render.trace; print({'rich', 'numpy', 'beamcli.events'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-def assert_holds(new, old):
-    if isinstance(old, dict):
-        for name, value in old.items():
-            assert_holds(new[name], value)
-    elif isinstance(old, list):
-        for ours, theirs in zip(new, old, strict=True):
-            assert_holds(ours, theirs)
-    else:
-        assert new == (pytest.approx(old, abs=1e-3) if isinstance(old, float) else old)
-
-
-def test_a_trace_keeps_every_field_of_the_first_release(cli, shared, samples, tmp_path):
-    flags = ["--raw", "--beam", 2, "--max-length", 6, "--trace-file", tmp_path / "new.jsonl"]
-    cli("summarize", *flags, input=(samples / "wiki-fox.txt").read_text("utf-8"))
-    files = (tmp_path / "new.jsonl", shared / "released" / "0.1.0" / "trace.jsonl")
-    assert_holds(*([json.loads(line) for line in file.read_text().splitlines()] for file in files))

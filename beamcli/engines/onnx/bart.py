@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from beamcli.engines.onnx.attention import DecoderAttention, attend_within_source, for_decoder
-from beamcli.engines.onnx.builder import Value, Weights
+from beamcli.engines.onnx.builder import Tensors, Value
 from beamcli.engines.onnx.stack import ACTIVATIONS, Stack, array
 
 
@@ -13,7 +13,7 @@ def suits(config: Any) -> bool:
     return config.activation_function in ACTIVATIONS
 
 
-def encoder(network: Any, weights: Weights) -> bytes:
+def encoder(network: Any, weights: Tensors) -> bytes:
     stack = _Bart(network, weights)
     graph = stack.graph
     x = stack.embed(network.model.encoder)
@@ -29,7 +29,7 @@ def encoder(network: Any, weights: Weights) -> bytes:
     return graph.serialize(outputs)
 
 
-def decoder(network: Any, weights: Weights, sources: int) -> bytes:
+def decoder(network: Any, weights: Tensors, sources: int) -> bytes:
     stack, heads = _Bart(network, weights), network.config.decoder_attention_heads
     attention = DecoderAttention(stack.graph, heads, network.config.d_model // heads, sources)
     # Positions are in the embeddings, so no head favours any offset.

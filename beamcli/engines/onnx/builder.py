@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 Value = str  # a tensor's name in the graph
-Weights = dict[str, NDArray[Any]]
+Tensors = dict[str, NDArray[Any]]
 
 _OPSETS = {"": 23, "com.microsoft": 1}
 _IR_VERSION = 11
@@ -21,7 +21,7 @@ class Graph:
     every session and process shares the same pages.
     """
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Tensors) -> None:
         self._weights = weights
         self._nodes: list[NodeProto] = []
         self._inputs: dict[str, ValueInfoProto] = {}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from beamcli.engines.onnx.builder import Graph, Value, Weights
+from beamcli.engines.onnx.builder import Graph, Tensors, Value
 
 # By their names in transformers.
 ACTIVATIONS: dict[str, Callable[[Graph, Value], Value]] = {
@@ -18,7 +18,7 @@ ACTIVATIONS: dict[str, Callable[[Graph, Value], Value]] = {
 
 
 class Stack:
-    def __init__(self, network: Any, weights: Weights) -> None:
+    def __init__(self, network: Any, weights: Tensors) -> None:
         self.network = network
         self.config = network.config
         self.graph = Graph(weights)

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from beamcli.engines.onnx.attention import DecoderAttention, attend_within_source, for_decoder
-from beamcli.engines.onnx.builder import Graph, Value, Weights
+from beamcli.engines.onnx.builder import Graph, Tensors, Value
 from beamcli.engines.onnx.stack import ACTIVATIONS, Stack, array
 
 _RUN = 64
@@ -17,7 +17,7 @@ def suits(config: Any) -> bool:
     return config.dense_act_fn in ACTIVATIONS
 
 
-def encoder(network: Any, weights: Weights) -> bytes:
+def encoder(network: Any, weights: Tensors) -> bytes:
     stack = _T5(network, weights, network.encoder)
     graph, heads = stack.graph, network.config.num_heads
     biases = _biases_within_source(graph, _biases_by_offset(network.encoder))
@@ -33,7 +33,7 @@ def encoder(network: Any, weights: Weights) -> bytes:
     return graph.serialize(outputs)
 
 
-def decoder(network: Any, weights: Weights, sources: int) -> bytes:
+def decoder(network: Any, weights: Tensors, sources: int) -> bytes:
     stack, config = _T5(network, weights, network.decoder), network.config
     attention = DecoderAttention(stack.graph, config.num_heads, config.d_kv, sources)
     weights["decoder_biases"] = _biases_by_offset(network.decoder)
@@ -51,7 +51,7 @@ def decoder(network: Any, weights: Weights, sources: int) -> bytes:
 class _T5(Stack):
     """The residual stream is [tokens, D]. A layer's output joins it in the next layer's norm."""
 
-    def __init__(self, network: Any, weights: Weights, side: Any) -> None:
+    def __init__(self, network: Any, weights: Tensors, side: Any) -> None:
         super().__init__(network, weights)
         self._stream = self.look_up(side.embed_tokens, "tokens")
         self._output: Value | None = None

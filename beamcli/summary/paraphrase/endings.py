@@ -23,7 +23,7 @@ class Length(NamedTuple):
     enough: int | None
 
 
-class State(NamedTuple):
+class EndingState(NamedTuple):
     tail: str
     words: int
     must_end: bool
@@ -38,17 +38,17 @@ class WholeSentences:
         self._length = length
         self._source = source.lower()
 
-    def start(self) -> State:
-        return State("", 0, False)
+    def start(self) -> EndingState:
+        return EndingState("", 0, False)
 
-    def advance(self, state: State, token: int) -> State:
+    def advance(self, state: EndingState, token: int) -> EndingState:
         added = self._text(token) or ""
         starts_word = (added.startswith(" ") or state.tail[-1:] in " ") and added.strip(" " + STOPS) != ""
         tail, words = (state.tail + added.lower())[-_REMEMBERED:], state.words + starts_word
         is_enough = self._length.enough is not None and words >= self._length.enough
-        return State(tail, words, is_enough and self._is_full_stop(tail))
+        return EndingState(tail, words, is_enough and self._is_full_stop(tail))
 
-    def strike(self, state: State, token: int) -> str | None:
+    def strike(self, state: EndingState, token: int) -> str | None:
         if token in self._ends:
             if not ends_sentence(state.tail):
                 return "would end in the middle of a sentence"

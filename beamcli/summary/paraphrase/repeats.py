@@ -12,7 +12,7 @@ _JOINERS = "-'.,:"
 _SAME_STEM = 6
 
 
-class State(NamedTuple):
+class RepeatState(NamedTuple):
     words: tuple[str, ...]
     unfinished: str
     banned: Mapping[str, str]  # the words that may not come next, and the run that each would repeat
@@ -30,18 +30,18 @@ class NoRepeat:
         self._length = length
         self._source_words = frozenset(WORD.findall(source.lower()))
         self._text = vocabulary.text
-        self._with_word: dict[tuple[tuple[str, ...], str], State] = {}
+        self._with_word: dict[tuple[tuple[str, ...], str], RepeatState] = {}
 
-    def start(self) -> State:
-        return State((), "", {})
+    def start(self) -> RepeatState:
+        return RepeatState((), "", {})
 
-    def advance(self, state: State, token: int) -> State:
+    def advance(self, state: RepeatState, token: int) -> RepeatState:
         finished, unfinished = _split(state.unfinished + (self._text(token) or " "))
         for word in finished:
             state = self._after(state, word)
-        return State(state.words, unfinished, state.banned)
+        return RepeatState(state.words, unfinished, state.banned)
 
-    def strike(self, state: State, token: int) -> str | None:
+    def strike(self, state: RepeatState, token: int) -> str | None:
         finished, unfinished = _split(state.unfinished + (self._text(token) or " "))
         for word in finished:
             if word in state.banned:
@@ -54,11 +54,11 @@ class NoRepeat:
                     return reason
         return None
 
-    def _after(self, state: State, word: str) -> State:
+    def _after(self, state: RepeatState, word: str) -> RepeatState:
         known = self._with_word.get((state.words, word))
         if known is None:
             words = (*state.words, word)
-            known = self._with_word[state.words, word] = State(words, "", self._banned(words))
+            known = self._with_word[state.words, word] = RepeatState(words, "", self._banned(words))
         return known
 
     def _banned(self, words: tuple[str, ...]) -> dict[str, str]:

@@ -21,12 +21,12 @@ class _Thread(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class State:
+class QuotingState:
     order: Order  # the quotations that are finished
     is_between: bool
     threads: dict[int, list[_Thread]]  # by their next token
     ways: Ways
-    after: dict[int, "State"] = field(default_factory=dict)
+    after: dict[int, "QuotingState"] = field(default_factory=dict)
 
 
 class SourceGuard:
@@ -41,20 +41,20 @@ class SourceGuard:
         self.spellings = cache(self._spell)
         self._start = self._between(menu.empty)
 
-    def start(self) -> State:
+    def start(self) -> QuotingState:
         return self._start
 
-    def propose(self, state: State) -> Ways:
+    def propose(self, state: QuotingState) -> Ways:
         return state.ways
 
-    def advance(self, state: State, token: int) -> State:
+    def advance(self, state: QuotingState, token: int) -> QuotingState:
         if token not in state.threads:
             return state  # an end token, or the model's forced first one
         if token not in state.after:
             state.after[token] = self._after(state.order, state.threads[token])
         return state.after[token]
 
-    def strike(self, state: State, token: int) -> str | None:
+    def strike(self, state: QuotingState, token: int) -> str | None:
         if token in self._ends:
             return self.menu.why_not_end(state.order) if state.is_between else "would end in mid-sentence"
         if token in state.threads:
@@ -89,7 +89,7 @@ class SourceGuard:
         }
         return 2 * sum(longest.values())
 
-    def _after(self, order: Order, threads: Sequence[_Thread]) -> State:
+    def _after(self, order: Order, threads: Sequence[_Thread]) -> QuotingState:
         following: list[_Thread] = []
         for quote, word, rest in threads:
             if len(rest) > 1:
@@ -100,13 +100,13 @@ class SourceGuard:
                 return self._between(self.menu.add(order, quote))
         return self._state(order, following, is_between=False)
 
-    def _between(self, order: Order) -> State:
+    def _between(self, order: Order) -> QuotingState:
         allowed = (index for index in range(len(self._words)) if not self.menu.why_not(order, index))
         return self._state(
             order, [thread for index in allowed for thread in self._threads(index, 0, order)], is_between=True
         )
 
-    def _state(self, order: Order, threads: Sequence[_Thread], *, is_between: bool) -> State:
+    def _state(self, order: Order, threads: Sequence[_Thread], *, is_between: bool) -> QuotingState:
         by_token: dict[int, list[_Thread]] = {}
         by_word: dict[str, dict[int, None]] = {}
         for thread in threads:
@@ -115,7 +115,7 @@ class SourceGuard:
         ways = list(dict.fromkeys(map(tuple, by_word.values())))
         if is_between and not self.menu.why_not_end(order):
             ways.append(tuple(self._ends))
-        return State(order, is_between, by_token, ways)
+        return QuotingState(order, is_between, by_token, ways)
 
     def _threads(self, quote: int, word: int, order: Order) -> Iterator[_Thread]:
         words = self._words[quote]
