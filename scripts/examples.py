@@ -16,9 +16,9 @@ from beamcli.summary.salience.counts import Counts
 from beamcli.text.words import PLAIN_WORD, term_of
 
 DATA = Path(__file__).with_name("data")
-MARKED = "marked"
-KINDS = ("news", "long", "calls", "meetings", "contracts", MARKED)
-_MARK = re.compile(r"\{\{(.+?)\}\}|\[\[(.+?)\]\]", re.DOTALL)
+MARKED, TURNING = "marked", "turning"
+KINDS = ("news", "long", "calls", "meetings", "contracts", MARKED, TURNING)
+_MARK = re.compile(r"\{\{(.+?)\}\}|\[\[(.+?)\]\]|<<(.+?)>>", re.DOTALL)
 _MAIN_WORTH, _SUPPORT_WORTH, _OVERLAP_WORTH = 1.2, 0.7, 0.3
 
 
@@ -30,12 +30,13 @@ class Example:
     counts: Counts
     target: np.ndarray | None
     is_main: np.ndarray | None = None
+    is_frame: np.ndarray | None = None
 
 
 def read_examples(folder, kinds, other_fold):
     for kind in kinds:
-        if kind == MARKED:
-            yield from read_marked()
+        if kind in (MARKED, TURNING):
+            yield from read_marked(kind)
             continue
         lines = (folder / f"{kind}.jsonl").read_bytes().splitlines()
         for number, line in enumerate(lines[0 if kind in other_fold else 1 :: 2]):
@@ -52,26 +53,25 @@ def as_published(outline):
     return Outline(document_from_text("\n\n".join(sentence.text for sentence in outline.sentences)))
 
 
-def read_marked():
-    """In data/documents, {{this}} is a document's main point, and [[this]] matters next."""
-    for path in sorted((DATA / "documents").glob("*.txt")):
+def read_marked(kind=MARKED):
+    """In data/documents, {{this}} is a document's main point, and [[this]] matters next.
+
+    In data/turning.txt, {{this}} overturns or limits what came before, and <<this>> makes what follows
+    someone else's words or a supposition.
+    """
+    for path in sorted(DATA.glob("documents/*.txt" if kind == MARKED else "turning.txt")):
         _, *parts = re.split(r"^=== (\S+)\n", path.read_text("utf-8"), flags=re.MULTILINE)
         for name, marked in zip(parts[::2], parts[1::2], strict=True):
             with tempfile.TemporaryDirectory() as scratch:
                 file = Path(scratch, name)
-                file.write_text(_MARK.sub(lambda found: found[1] or found[2], marked), "utf-8")
+                file.write_text(_MARK.sub(lambda found: found[found.lastindex], marked), "utf-8")
                 outline = Outline(read_document(file))
-            main, support = (" ".join(own) for own in zip(*_MARK.findall(marked), strict=True))
-            reference = f"{main} {support}"
-            is_main = _are_within(outline, main)
-            target = np.select(
-                [is_main, _are_within(outline, support)],
-                [_MAIN_WORTH, _SUPPORT_WORTH],
-                _OVERLAP_WORTH * overlaps(outline, reference),
-            )
-            yield Example(
-                MARKED, {"id": name, "reference": reference}, outline, counts_of(outline), target, is_main
-            )
+            marks = [" ".join(own) for own in zip(*_MARK.findall(marked), strict=True)]
+            is_main, is_support, is_frame = (_are_within(outline, own) for own in marks)
+            record = {"id": name, "reference": " ".join(marks)}
+            rest = _OVERLAP_WORTH * overlaps(outline, record["reference"])
+            target = np.select([is_main, is_support], [_MAIN_WORTH, _SUPPORT_WORTH], rest)
+            yield Example(kind, record, outline, counts_of(outline), target, is_main, is_frame)
 
 
 def lines(name):
@@ -106,5 +106,5 @@ def _are_within(outline, text):
     _, pairs = _grams(text)
     own = [(_grams(sentence.text)[1], sentence.level) for sentence in outline.sentences]
     return np.array(
-        [not level and (some & pairs).total() > 0.8 * max(some.total(), 4) for some, level in own]
+        [not level and (some & pairs).total() > 0.8 * max(some.total(), 1) for some, level in own]
     )

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import click
 import numpy as np
-from examples import KINDS, MARKED, lines, read_examples
+from examples import KINDS, MARKED, TURNING, lines, read_examples
 from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from beamcli.summary.salience.counts import BUCKETS, Counts
-from beamcli.summary.salience.features import describe, describe_terms
+from beamcli.summary.salience.features import describe, describe_terms, describe_turns
 from beamcli.summary.salience.scorer import chance_of, coverage_of
 from beamcli.summary.salience.weights import DEPTH, FILE, Weights, predict
 from beamcli.text.words import terms_of
@@ -29,6 +29,8 @@ FOLDS, NEWS_OPENING = 4, 3
 MARKED_SHARE = 0.3
 # For the main point it is the other way round: only the marked documents say outright which it is.
 MAIN_SHARES = {MARKED: 1, "news": 0.4}
+# The other kinds have turns too, which nobody marked, so they count for less against them.
+TURN_SHARES = {TURNING: 1, "news": 0.5, MARKED: 0.25, "long": 0.1}
 
 
 def hashed(counts):
@@ -163,6 +165,41 @@ def fit_main(examples, rows):
     return fit_forest(np.vstack(rows), np.concatenate(target), weights, 120)
 
 
+def fit_turns(examples, clutter):
+    """The linear models of a turn's and a frame's wording, and the forests that weigh its neighbours."""
+    examples = [example for example in examples if example.kind in TURN_SHARES]
+    none = [np.zeros(own.counts.size, bool) for own in examples]
+    marks = [
+        [getattr(own, name) if own.kind == TURNING else no for own, no in zip(examples, none, strict=True)]
+        for name in ("is_main", "is_frame")
+    ]
+    # A marked document's main point may well be a turn.
+    shares = [
+        TURN_SHARES[own.kind] * ~(own.is_main if own.kind == MARKED else no)
+        for own, no in zip(examples, none, strict=True)
+    ]
+    singles = [hashed(Counts(lines(name))) for name in ("turns.txt", "frames.txt")]
+
+    def wordings(chosen):
+        for single, marked in zip(singles, marks, strict=True):
+            rows = sparse.vstack([single, *(hashed(examples[at].counts) for at in chosen)])
+            ones = np.ones(single.shape[0])
+            labels = np.concatenate([ones, *(marked[at] for at in chosen)])
+            weights = np.concatenate([ones, *(shares[at] * (1 + marked[at]) for at in chosen)])
+            yield packed(LogisticRegression(C=8, max_iter=500).fit(rows, labels, weights))
+
+    rows, everyone = [None] * len(examples), range(len(examples))
+    for fold in range(FOLDS):
+        models = [clutter, *wordings([at for at in everyone if at % FOLDS != fold])]
+        for at in everyone[fold::FOLDS]:
+            counts = examples[at].counts
+            rows[at] = describe_turns(counts, *(chance_of(counts, model) for model in models))
+    forests = [fit_forest(np.vstack(rows), np.concatenate(own), np.concatenate(shares), 60) for own in marks]
+    return dict(
+        zip(("turn_wording", "frame_wording", "turn", "frame"), [*wordings(everyone), *forests], strict=True)
+    )
+
+
 def fit_rarity(examples):
     """Each term's inverse document frequency, with every kind of document counting alike."""
     documents, shares = Counter(example.kind for example in examples), np.zeros(BUCKETS)
@@ -172,14 +209,22 @@ def fit_rarity(examples):
 
 
 def fit(examples):
-    summarized = [example for example in examples if example.target is not None]
-    clutter, rarity = fit_clutter(summarized), fit_rarity(examples)
+    whole = [example for example in examples if example.kind != TURNING]
+    summarized = [example for example in whole if example.target is not None]
+    clutter, rarity = fit_clutter(summarized), fit_rarity(whole)
     terms, coverages = fit_terms(summarized, clutter, rarity)
     rows = describe_all(summarized, clutter, coverages)
     target = np.concatenate([example.target for example in summarized])
-    salience = fit_forest(np.vstack(rows), target, shares_of(summarized), 150)
-    main = fit_main(summarized, rows)
-    return Weights(fit_wording(summarized), clutter, fit_point(summarized), rarity, terms, salience, main)
+    return Weights(
+        wording=fit_wording(summarized),
+        clutter=clutter,
+        point=fit_point(summarized),
+        rarity=rarity,
+        terms=terms,
+        salience=fit_forest(np.vstack(rows), target, shares_of(summarized), 150),
+        main=fit_main(summarized, rows),
+        **fit_turns(examples, clutter),
+    )
 
 
 @click.command(help=__doc__)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
@@ -12,6 +12,8 @@ from beamcli.summary.survey import Survey
 # The model writes about this much, whatever it reads.
 _WORDS_A_PASSAGE = 80
 _MOST_ON_A_MENU = 9
+# In a story, few sentences can stand alone, and looking at all of them would take longer than the search.
+_TRIES_WHEN_NEARLY_THERE, _SPARE_TRIES = 50, 24
 _CANDIDATES, _CANDIDATES_A_WORD = 100, 1
 # As shares of the length wanted.
 _ENOUGH, _TOO_MANY = 0.92, 1.12
@@ -24,6 +26,8 @@ _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
 _SAME_FILE = 0.5
 # As shares of the best sentence's score.
 _WEAKEST, _WEAKEST_ANSWER = 0.2, 0.15
+
+_Entry = tuple[float, int, Sentence]  # its worth at the most, negated, and its place
 
 
 @dataclass
@@ -51,11 +55,11 @@ def in_order(sentences: Iterable[Sentence]) -> list[Sentence]:
 def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
     """Empty where no sentence can be quoted. With `may_stop`, weak ones do not make up the length."""
     picker = _Picker(survey, words, may_stop)
-    essentials = picker.take_essentials(words * (_MOST_FOR_ESSENTIALS if may_stop else _TOO_MANY))
+    essentials = picker.take_essentials(words, words * (_MOST_FOR_ESSENTIALS if may_stop else _TOO_MANY))
     groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
     portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
     homes = {sentence: portion for portion in portions for sentence in portion.draft}
-    for group in picker.take(words * _READ, words * _MOST_READ) if portions else ():
+    for group in picker.take_spares(words * _READ, words * _MOST_READ, _SPARE_TRIES * len(portions)):
         own = group[0]
         home = min(portions, key=lambda portion: min(abs(other.place - own.place) for other in portion.draft))
         needed = [other for other in survey.group(own) or () if other not in group]
@@ -110,7 +114,7 @@ class _Picker:
     def length(self, sentences: Iterable[Sentence]) -> int:
         return sum(self._survey.quoter(own.outline).fullest(own).length for own in sentences)
 
-    def take_essentials(self, most: float) -> list[Sentence]:
+    def take_essentials(self, enough: float, most: float) -> list[Sentence]:
         """What the user wished for comes whatever its length, and failing that the lead."""
         for sentence in (*self._wished, *self._essentials):
             new = [own for own in self._survey.with_needs(sentence) or () if own not in self._chosen]
@@ -118,30 +122,57 @@ class _Picker:
             fits = self._is_placed(new) and (opens or self._total + self.length(new) <= most)
             if fits or sentence in self._wished:
                 self._add(new)
+        # Where the length is ours to choose, there is room to name what the document keeps speaking of.
+        for sentence in self._survey.with_keywords(self._terms) if self._may_stop else ():
+            if self._total + self.length(new := self._new_with(sentence)) <= enough:
+                self._add(new)
         return list(self._chosen)
 
     def take(self, enough: float, most: float) -> list[list[Sentence]]:
         """Groups of new sentences, each led by the one that it was taken for."""
         taken, too_long = [], []
-        while self._waiting and self._total < enough:
-            _, place, sentence = heappop(self._waiting)
-            if not (group := self._new_with(sentence)):
-                continue
-            worth = self._worth(group)
-            entry = (-worth * self._crowding(group), place, sentence)
-            if self._waiting and entry > self._waiting[0]:
-                heappush(self._waiting, entry)
-            elif self._may_stop and self._total > enough * _LEAST and worth < self._least_worth:
-                too_long.append(entry)
-                break
-            elif self._total + self.length(group) > self._limit(enough, most):
-                too_long.append(entry)
-            else:
-                taken.append(self._add(group))
+        tries = _TRIES_WHEN_NEARLY_THERE if self._may_stop else math.inf
+        while self._waiting and self._total < enough and tries:
+            tries -= self._total > enough * _LEAST
+            room = self._limit(enough, most) - self._total
+            # Its needs take time to find, and could only make it longer.
+            if self._chosen and self._waiting[0][2].length > room:
+                too_long.append(heappop(self._waiting))
+            elif best := self._next_best():
+                entry, group = best
+                if (
+                    self._may_stop
+                    and self._total > enough * _LEAST
+                    and self._worth(group) < self._least_worth
+                ):
+                    too_long.append(entry)
+                    break
+                if self.length(group) > room:
+                    too_long.append(entry)
+                else:
+                    taken.append(self._add(group))
         if too_long and all(sentence.level for sentence in self._chosen):
             taken.append(self._add(self._new_with(too_long.pop(0)[2])))
         self._waiting = sorted(self._waiting + too_long)
         return taken
+
+    def take_spares(self, enough: float, most: float, tries: int) -> Iterator[list[Sentence]]:
+        """More groups, however weak, so that the search has a choice."""
+        for _ in range(tries):
+            best = self._next_best() if self._waiting and self._total < enough else None
+            if best and self._total + self.length(best[1]) <= most:
+                yield self._add(best[1])
+
+    def _next_best(self) -> tuple[_Entry, list[Sentence]] | None:
+        """The first that waits and its group, unless a closer look rules it out or sends it back."""
+        _, place, sentence = heappop(self._waiting)
+        if not (group := self._new_with(sentence)):
+            return None
+        entry = (-self._worth(group) * self._crowding(group), place, sentence)
+        if self._waiting and entry > self._waiting[0]:
+            heappush(self._waiting, entry)
+            return None
+        return entry, group
 
     def _limit(self, enough: float, most: float) -> float:
         """An answer comes whatever its length, and a summary that is far too short may run a little over."""

@@ -19,7 +19,7 @@ _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 _GOOD_PLAIN_LEAD, _GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.15, 0.35, 0.8
 _SHORT_DOCUMENT = 60  # sentences
 _PERSONAL = 0.03  # the share of such words
-_LIKELY_POINT, _SURE_POINT, _BESIDE_THE_LEAD, _MOST_POINTS = 0.09, 0.2, 0.7, 3
+_LIKELY_POINT, _SURE_POINT, _BESIDE_THE_LEAD, _MOST_POINTS = 0.07, 0.35, 0.7, 3
 _LONGEST_SEARCH = 200
 # These say so outright, too seldom in the examples for the fit to trust them.
 _SETTLING = Phrases(
@@ -63,17 +63,17 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> list
         sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
         chances = chances / (sum(chances[own.index] for own in sentences) or 1)
     elif ranking.outline.is_composed:
-        chances = chances / min(1, chances.sum())  # it has a point, however little it looks like one
+        chances = chances / chances.sum()  # it has one point, however much or little looks like it
         best = np.argsort(-ranking.scores * ranking.coverage, kind="stable")[:_LONGEST_SEARCH].tolist()
         if settling := next((at for at in best if _SETTLING.search(sentences[at].text)), None):
             chances[settling] = 1
     # A report that opens with its point needs no other.
-    least = _LIKELY_POINT if ranking.outline.is_composed else _SURE_POINT
+    least, most = (_LIKELY_POINT, _MOST_POINTS) if ranking.outline.is_composed else (_SURE_POINT, 1)
     least = max(least, _BESIDE_THE_LEAD * chances[lead.index] if lead else 0)
     likely = sorted(
         (own for own in sentences if chances[own.index] > least), key=lambda own: -chances[own.index]
     )
-    return [own for own in _real(likely[:_OPENING], ranking, quoter) if quoter.with_needs(own)][:_MOST_POINTS]
+    return [own for own in _real(likely[:_OPENING], ranking, quoter) if quoter.with_needs(own)][:most]
 
 
 def _abstract(sentences: list[Sentence]) -> Sentence | None:

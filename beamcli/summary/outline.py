@@ -13,6 +13,7 @@ from beamcli.text.words import WORD, terms_of
 # Scripts that use no spaces have few words by the usual count.
 _LONG_WORD = 12
 _LONGEST_THREAD = 30
+_LONGEST_SHORT_TEXT = 1800  # characters
 
 
 @dataclass(eq=False)
@@ -93,6 +94,11 @@ class Outline:
         """Written under a title or in parts, as a manual, report or thread is."""
         document = self.document
         return bool(document.title or document.headings or document.turns) and not self.is_conversation
+
+    @property
+    def is_short(self) -> bool:
+        """A notice or an item, of which a summary is a good part."""
+        return len(self.document.text) <= _LONGEST_SHORT_TEXT
 
     @property
     def is_conversation(self) -> bool:

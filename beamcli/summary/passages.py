@@ -28,7 +28,7 @@ TOLERANCE = 0.15
 # The lengths that a quoting search may write, as shares of its target.
 _LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
-_LEAST_WORTH = 0.93
+_LEAST_WORTH = 0.85
 # No piece is this long, so a text with more characters a token is over the limit without being tokenized.
 _MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
@@ -154,7 +154,7 @@ def _shown(sentences: Sequence[Sentence], model: Model) -> str:
 
 
 def _tokens(sentences: Sequence[Sentence], options: Options, model: Model) -> Tokens:
-    return model.input_for(options.prompt, _shown(sentences, model))
+    return model.input_to_summarize(options.prompt, _shown(sentences, model))
 
 
 def _input(sentences: Sequence[Sentence], options: Options, model: Model) -> Tokens:

@@ -1,11 +1,11 @@
 """All that is known of the sentences before any is chosen: their scores, their needs, and the lead."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cache
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -27,9 +27,9 @@ _FILLER = terms_of(
 _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
 # A sentence may lean on the one before it in ways that no rule sees, so it is worth less without it.
-_AFTER_A_GAP, _AFTER_A_GAP_IN_A_LONG_TEXT, _LONG_TEXT = 0.5, 0.75, 100
+_AFTER_A_GAP, _AFTER_A_GAP_IN_A_LONG_TEXT, _LONG_TEXT = 0.35, 0.75, 100
 _REPEAT_COST = 0.6
-_SAMPLE = 80
+_SAMPLE, _FAIR = 80, 12
 # Of each document, this many sentences stand for it among the others.
 _TYPICAL = 5
 
@@ -89,6 +89,14 @@ class Survey:
         found = lead, find_title(ranking, lead), *find_points(ranking, self.quoter(outline), lead)
         return [sentence for sentence in found if sentence]
 
+    def with_keywords(self, said: Set[str]) -> Iterator[Sentence]:
+        """For each of the document's keywords that is not `said`, the best sentence that has it."""
+        for ranking in () if self.about or self.is_combined else self._whole.values():
+            best = _top(ranking, _FAIR)
+            for keyword in ranking.keywords:
+                holders = (own for own in best if keyword in own.terms and self.group(own) == [own])
+                yield from () if keyword in said else islice(holders, 1)
+
     def best(self, count: int) -> list[Sentence]:
         """The best first, ties to the earlier. Each document's own best is among them, whatever the count."""
         tops = [_top(ranking, count) for ranking in self._rankings.values()]
@@ -141,10 +149,10 @@ class Survey:
         if not self.is_combined:
             return self._own_quoter(outline)
         anchor = self.lead_of(outline) or next(iter(_top(self._whole[outline], 1)))
-        return Quoter(outline, self._whole[outline].is_clutter, anchor)
+        return Quoter(self._whole[outline], anchor)
 
     def _plain_quoter(self, outline: Outline) -> Quoter:
-        return Quoter(outline, self._whole[outline].is_clutter)
+        return Quoter(self._whole[outline])
 
     def _find_lead(self, outline: Outline) -> Sentence | None:
         return find_lead(self._whole[outline], self._own_quoter(outline))

@@ -28,7 +28,7 @@ _TOKEN = re.compile(r"\w[\w'’.-]*\w|\S")
 _PLACE = re.compile(r"""(?<=[\w)'’"”] )['‘"“]?(?=[A-Z])""")
 _JOINS = CONJUNCTIONS | SUBORDINATORS | REPORTING_VERBS | {"after", "before", "as", "since", "who", "which"}
 _FEWEST_TOKENS, _MOST_TOKENS = 3, 30  # on either side
-_NEAR = 3000  # characters
+_NEAR, _OPENING = 3000, 400  # characters
 
 
 def run_on_chances(text: str, start: int, end: int) -> Iterator[tuple[int, float]]:
@@ -46,7 +46,12 @@ def candidates(text: str, start: int, end: int) -> Iterator[tuple[int, list[int]
         after = _TOKEN.findall(text, found.end(), end)[:_MOST_TOKENS]
         if len(after) > _FEWEST_TOKENS:
             near = text[max(0, start - _NEAR) : start] + text[end : end + _NEAR]
-            yield found.start(), list(map(_bucket, _facts(before, after, near, is_quoted=bool(found[0]))))
+            is_quoted = bool(found[0])
+            facts = [
+                *_facts(before, after, near, is_quoted=is_quoted),
+                f"early {start < _OPENING} {is_quoted}",
+            ]
+            yield found.start(), list(map(_bucket, facts))
 
 
 def _facts(before: list[str], after: list[str], near: str, *, is_quoted: bool) -> list[str]:

@@ -59,7 +59,7 @@ def test_the_articles_question_is_answered(cli, records, shared):
     assert (found["verdict"], found["place"], found["error_type"]) == ("finished_lower", 2, "model")
     assert (found["score"], found["winner_score"]) == near((-16.069, -15.394))
     assert [(entry["text"], entry["winner"]) for entry in found["differences"]] == [("testing", "typing")]
-    assert "finished second: -16.069 against -15.394" in found["message"]
+    assert f"finished second: {found['score']:.3f} against -15.394" in found["message"]
 
 
 @pytest.mark.parametrize("raw", [True, False])

@@ -3,13 +3,15 @@
 import pytest
 
 from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.salience.scorer import rank
+from beamcli.summary.salience.weights import shipped
 
 
 @pytest.fixture
 def forms(outline_of):
     def find(sentence):
         outline = outline_of(f"The town was quiet that year. {sentence}")
-        quoter = Quoter(outline, lambda _: False)
+        quoter = Quoter(rank(outline, shipped()))
         return {quote.text for quote in quoter.forms(outline.sentences[1], frozenset())}
 
     return find

@@ -3,6 +3,8 @@
 import pytest
 
 from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.salience.scorer import rank
+from beamcli.summary.salience.weights import shipped
 
 FILLER = "Rain fell on Tuesday across Kent."
 
@@ -13,7 +15,7 @@ def group(outline_of):
 
     def find(text, start):
         outline = outline_of(text)
-        quoter = Quoter(outline, lambda _: False)
+        quoter = Quoter(rank(outline, shipped()))
         (sentence,) = [own for own in outline.sentences if own.text.startswith(start)]
         found = None if quoter.flaws.of(sentence) else quoter.with_needs(sentence)
         return found and " ".join(own.text for own in found[1:])
@@ -39,6 +41,12 @@ def group(outline_of):
             "Hale said",
             "Tom Hale",
         ),
+        (
+            "The Copper Pot is a restaurant. Next door stands the Lantern Grill. The restaurant has rats.",
+            "The restaurant",
+            "Lantern Grill",
+        ),
+        ("A man of 22 came up to them. Rain fell on Kent. Tom Hale told the man to stop.", "Tom", "A man"),
         ("Le pont est fermé depuis mai. La route est libre. Elle passe par le nord.", "Elle", "La route"),
     ],
 )
@@ -52,6 +60,8 @@ def test_a_reference_comes_with_its_owner(group, text, start, owner):
         ("Some say that salt cures colds. Sugar cures flu. None of this is true.", "Sugar", "None of this"),
         (f"Ana proposed a new pool. {FILLER} The proposal was rejected in May.", "Ana", "rejected"),
         (f"Vee agreed to buy Tarn Mill. {FILLER} In May the buyer walked away.", "Vee", "walked away"),
+        (f"A barge hit the pier. {FILLER} That story did not survive the inquiry.", "A barge", "That story"),
+        (f"{FILLER}\n\n## Motion 1\n\nRents will double. {FILLER} The motion fell.", "Rents", "motion fell"),
         ("Travel is free from May. This applies only to pensioners.", "Travel", "only to pensioners"),
         ("Kate is a true rebel today. Or so says one actress.", "Kate", "Or so says"),
         (
@@ -101,7 +111,8 @@ def test_a_sentence_that_stands_alone_needs_nothing(group, text, start):
         ("Ana Reyes said: 'We lost. I blame the wind. It was awful.' Rain fell on Kent.", "I blame"),
         (f"{FILLER}\n\n) Calls to the oracle are made in each round.", ")"),
         (
-            "Wanted: the man fled the town Police in Varn have asked the public to call the police at once. "
+            f"{FILLER} " * 3
+            + "Wanted: the man fled the town Police in Varn have asked the public to call the police. "
             + f"{FILLER} " * 40,
             "Wanted",
         ),

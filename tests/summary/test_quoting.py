@@ -13,6 +13,8 @@ from beamcli.summary.plan import default_words
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.menu import Demands, Menu, Worth
 from beamcli.summary.quoting.quotes import Quoter
+from beamcli.summary.salience.scorer import rank
+from beamcli.summary.salience.weights import shipped
 
 CASES = Path(__file__).with_name("misleading")
 MISLEADING = [json.loads(line) for line in (CASES / "index.jsonl").read_text("utf-8").splitlines()]
@@ -83,7 +85,7 @@ def test_every_sentence_is_one_source_sentence_less_allowed_cuts(summarizer, see
 def test_whatever_a_model_picks_it_ends_on_a_valid_choice(outline_of, vocabulary, byte_vocabulary, seed):
     chance = random.Random(seed)
     outline = outline_of(random_text(chance)[0])
-    quoter = Quoter(outline, lambda _: False)
+    quoter = Quoter(rank(outline, shipped()))
     groups = [group for own in outline.sentences[:5] if (group := quoter.with_needs(own))]
     sentences = {sentence for group in groups for sentence in group}
     quotes = [
@@ -242,3 +244,18 @@ def test_one_word_repeated_gets_a_plain_message(summarizer, word):
 def test_text_outside_the_vocabulary_is_refused(summarizer, text):
     with pytest.raises(beamcli.InputError, match=r"outside the vocabulary.*--model \w+/\w+"):
         summarizer.summarize(text)
+
+
+def test_someone_elses_words_come_with_whose_they_are_and_with_the_answer(summarizer):
+    """No cue word marks the frame or the turn."""
+    text = (
+        "A leaflet about the new reservoir reached every house in Tarn last week. Here is what it tells"
+        " residents. The reservoir will flood the whole village of Tarn by 2030. Every family in the village"
+        " will be moved to flats in the city at its own expense. The church will be taken down."
+        " The water company showed us its survey on Monday. The water will stop two miles short of the"
+        " village, and nobody has to move. Copies of the map are in the library. The next parish meeting is"
+        " on 9 May, and tea will be served."
+    )
+    summary = summarizer.summarize(text).summary
+    assert "nobody has to move" in summary
+    assert "will flood" not in summary or "what it tells" in summary

@@ -13,7 +13,7 @@ UNSETTLED = Phrases(
     thought think assum\w+ suspect(?:ed|s_that)? suspici\w+ fear(?:ed|s) rumou?r\w* claim(?:s|ed)?
     alleg\w+ accus\w+ complain\w+ propos\w+ suggest\w+ recommended ^moved moved_that motion
     request(?:ed)? appl(?:ied|ication)_(?:for|to) ask(?:ed)?_(?:for|the|whether) planned plan_to draft
-    offered bid stated_that reported_that
+    offered bid stated_that report(?:ed|s)_that
     (?:others|some|many|people|critics)_(?:\w+_)?(?:say|argue|insist) said_to supposed\w* seem(?:ed|s)
     appeared_to looked_like pointed_to expected_to_be hypothes\w+ theor(?:y|ies) at_first initial(?:ly)?
     original(?:ly)? preliminary provisional\w* myths? according_to blamed? legend
@@ -50,14 +50,16 @@ REVERSAL = Phrases(
 # What settles a proposal in its favour.
 APPROVAL = Phrases("approved agreed adopted carried passed upheld granted accepted decided resolved voted")
 # What shows that a verdict is on something said before it.
+_WHAT_WAS_SAID = r"""
+    (?:this|that|these|those|the|such)_(?:claim|idea|stor|report|rumo|figure|propos|motion|plan|request)\w*
+    (?:this|that|these|those|the|such)_(?:allegation|charge|account|advice|above|decision|complaint)s?"""
 POINTING_BACK = Phrases(
     r"""^(?:(?:but|however|yet),?_)?(?:all|both|neither|none|each|this|that|these|those|it|they|actually|sorry)
     ^(?:in_(?:fact|reality|truth)|not_so|correction|update) (?:this|that|it|them)(?:_to|(?=[.,])) correct
-    later
-    (?:this|that|these|those|the|such)_(?:claim|idea|stor|report|rumo|figure|propos|motion|plan|request)\w*
-    (?:this|that|these|those|the|such)_(?:allegation|charge|account|advice|above|decision|complaint)s?
-    since"""
+    later since""",
+    _WHAT_WAS_SAID,
 )
+_DENYING_IT = Phrases(*(rf"^{own}_\w+(?:_not|_never|n['’]t)" for own in _WHAT_WAS_SAID.split()))
 _CONTRAST = "but however yet although though despite whereas while instead nevertheless still rather"
 _CONDITION = r"""if unless provided providing (?:so|as)_long_as except\w* excluding apart_from other_than
     only until subject_to in_(?:the_)?(?:\w+_)?(?:case|event) depend\w+ assuming when whenever otherwise"""
@@ -82,7 +84,8 @@ NARROWING = Phrases(
     r"""^(?:or_)?so_(?:says?|claims?|it)
     ^(?:that|this)(?:'s|_is|_was)_(?:the_(?:view|claim|verdict)|according|what)
     ^(?:except|unless|provided) exceptions?
-    ^(?:(?:but|however),?_)?(?:this|that|these|it|they|the_\w+)\b[^.]{0,40}?\b(?:only|excludes?|depends?_on
+    ^(?:(?:but|however),?_)?(?:this|that|these|it|they|the_\w+)\b[^.]{0,40}?\b(?:excludes?|depends?_on
+    only(?!_(?:\d|one|two|three|four|five|six|seven|eight|nine|ten))
     conditional assumes? (?:does|do|will)_not_(?:apply|include|cover|extend) (?:subject|limited)_to)"""
 )
 _FRAMING_HEADING = Phrases(
@@ -99,6 +102,11 @@ _HEDGE_OR_SOURCE = Phrases(
     formerly once even that_is i\.e namely meaning those minus negative per each adjusted
     at_(?:least|most) up_to""",
 )
+
+
+def reverses(text: str) -> bool:
+    """Whether these words may take back something said before them."""
+    return REVERSAL.search(text) or _DENYING_IT.search(text)
 
 
 def qualifies(text: str) -> bool:

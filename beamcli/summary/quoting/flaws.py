@@ -33,8 +33,8 @@ _NUMBERED_PART = re.compile(
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
 # A heading in capitals, or an item's number.
 _SURE_RUN_ON = re.compile(r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$")
-# Too unsure to split at, and too likely to quote.
-_POSSIBLE_RUN_ON = 0.22
+# Too unsure to split at, and too likely to quote; but a summary can ill afford to lose the opening.
+_POSSIBLE_RUN_ON, _POSSIBLE_AT_THE_START, _START = 0.22, 0.5, 3
 
 
 class Flaws:
@@ -136,4 +136,5 @@ def _reports(text: str) -> bool:
 def _runs_on(sentence: Sentence) -> bool:
     """Whether a caption may have lost its line break, and run into the sentence after it."""
     chances = run_on_chances(sentence.outline.document.text, sentence.start, sentence.end)
-    return bool(_SURE_RUN_ON.search(sentence.text)) or any(own > _POSSIBLE_RUN_ON for _, own in chances)
+    least = _POSSIBLE_AT_THE_START if sentence.index < _START else _POSSIBLE_RUN_ON
+    return bool(_SURE_RUN_ON.search(sentence.text)) or any(own > least for _, own in chances)

@@ -1,19 +1,24 @@
 """Finds the sentences and headings that refute, correct, decide or scope a sentence."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
+from heapq import nlargest
 
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting import cues
 from beamcli.summary.quoting.flaws import Flaws
 from beamcli.summary.quoting.names import Names
 from beamcli.summary.quoting.references import Need
+from beamcli.summary.salience.scorer import Ranking
 
 # In sentences: how far on a verdict is looked for, how far a sweeping one reaches, and how far any other.
 _REACH, _SWEEP, _NEAR = 25, 12, 6
 _SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING = 10, 25, 12
 _SELF_CONTAINED = 35  # words
+# The chance at which a fitted turn or frame counts. A short text has few chances to be wrong.
+_LIKELY_TURN, _LIKELY_IN_A_SHORT_TEXT, _LIKELY_AFTER_A_FRAME, _LIKELY_FRAME = 0.55, 0.08, 0.02, 0.3
+_MOST_TURNS = 2
 _OWN_CLAIM = re.compile(r"\b(?:myth|true|false|misconception|wrong) (?:that|to say)\b")
 _OPENS_AGAINST = re.compile(r"(?:But|However|Yet|Instead|Actually|Unfortunately)\b")
 _SWEEPING = re.compile(r"\b(?:none|all|both|every|neither|any)\b", re.IGNORECASE)
@@ -26,16 +31,15 @@ _PLAIN_HEADING = re.compile(
     r"|facts\b|résumé|zusammenfassung|einleitung|fazit|geschichte|histoire",
     re.IGNORECASE,
 )
-
 Frame = tuple[Sentence, str]  # with what it gives
 
 
 class Frames:
-    def __init__(self, names: Names, flaws: Flaws, is_clutter: Callable[[Sentence], bool]) -> None:
-        self._is_clutter = is_clutter
+    def __init__(self, names: Names, flaws: Flaws, ranking: Ranking) -> None:
+        self._ranking = ranking
         self._names = names
         self._flaws = flaws
-        self._reverses = cache(lambda sentence: bool(cues.REVERSAL.search(sentence.text)))
+        self._reverses = cache(lambda sentence: cues.reverses(sentence.text))
         self._approves = cache(lambda sentence: bool(cues.APPROVAL.search(sentence.text)))
         self._is_unsettled = cache(lambda sentence: bool(cues.UNSETTLED.search(sentence.text)))
 
@@ -43,12 +47,36 @@ class Frames:
         frames = [*self._verdicts(sentence), *self._scopes(sentence), *_lists(sentence), *_headings(sentence)]
         if cues.ANNOUNCING.search(sentence.text) and ":" not in sentence.text:
             frames += [(following, "what it announces") for following in sentence.after(1)]
-        return (Need(frame, frame.terms, reason) for frame, reason in frames)
+        yield from (Need(frame, frame.terms, reason) for frame, reason in frames)
+        yield from (
+            Need(frame, frame.terms, reason, is_guess=True) for frame, reason in self._fitted(sentence)
+        )
+
+    def _fitted(self, claim: Sentence) -> Iterator[Frame]:
+        """Many a turn is made by plain facts, with no word that a list could hold."""
+        turns = self._ranking.turns
+        likely = _LIKELY_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_TURN
+        if frame := self._frame_over(claim):
+            yield frame, "its setting"
+        # Few writers set out someone else's words and then say nothing of them.
+        least = _LIKELY_AFTER_A_FRAME if frame else likely
+        later = [own for own in claim.after(_SWEEP) if turns[own.index] > max(least, turns[claim.index])]
+        for turn in nlargest(_MOST_TURNS, filter(self._can_judge, later), key=lambda own: turns[own.index]):
+            yield turn, "what became of it"
+
+    def _frame_over(self, claim: Sentence) -> Sentence | None:
+        """A frame reaches to a turn, or to the end of its paragraph or, if it ends that one, of the next."""
+        for own in (claim, *claim.before(min(_NEAR, claim.index - claim.paragraph + 1))):
+            if own is not claim and self._ranking.frames[own.index] > _LIKELY_FRAME:
+                return own if self._flaws.can_support(own) else None
+            if self._ranking.turns[own.index] > _LIKELY_TURN:
+                break
+        return None
 
     def _verdicts(self, claim: Sentence) -> Iterator[Frame]:
         # "The plan was rejected" speaks of a plan, and has settled it.
         is_settled = self._reverses(claim) or (self._approves(claim) and self._is_unsettled(claim))
-        is_open = self._is_unsettled(claim) and not is_settled
+        is_open = any(map(self._is_unsettled, filter(None, (claim, claim.heading)))) and not is_settled
         for following in claim.after(1):
             text = following.text
             denies = not is_settled and (is_open or _OPENS_AGAINST.match(text)) and cues.NEGATION.search(text)
@@ -117,7 +145,7 @@ class Frames:
         if opener is not sentence and opener not in earlier:
             return
         has_lost_breaks = sum(own.paragraph == opener.index for own in opener.after(_SWEEP)) == _SWEEP
-        is_pleasantry = self._is_clutter(opener) and not self._may_set_scene(opener)
+        is_pleasantry = self._ranking.is_clutter(opener) and not self._may_set_scene(opener)
         is_loose = sentence.speaker or has_lost_breaks or is_pleasantry or sentence.length > _SELF_CONTAINED
         if opener is not sentence and not is_loose:
             yield opener, "its setting"

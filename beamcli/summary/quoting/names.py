@@ -66,7 +66,7 @@ class Names:
     def __init__(self, outline: Outline) -> None:
         self._outline = outline
         self.within = cache(lambda sentence: list(self._find(sentence)))
-        self._uses = cache(self._find_uses)
+        self._uses_near = cache(self._find_uses)
 
     def introduction(self, mention: Mention) -> Mention | None:
         """The latest longer name before a lone one that it is part of."""
@@ -124,11 +124,15 @@ class Names:
             use.may_be_person and (use.is_personal or len(use.words) > 1) for use in uses
         )
 
-    def _find_uses(self, word: str, near: Sentence) -> list[Mention]:
-        sentences = self._outline.sentences
-        first = max(_OPENING, near.index - _REACH)
-        around = (*sentences[:_OPENING], *sentences[first : near.index + _OPENING])
-        holders = (sentence for sentence in around if word in sentence.text and not sentence.level)
+    def _uses(self, word: str, near: Sentence) -> list[Mention]:
+        return self._uses_near(word, near.index // _OPENING)
+
+    def _find_uses(self, word: str, stretch: int) -> list[Mention]:
+        """Neighbouring sentences share an answer: that for their stretch of the document."""
+        sentences, at = self._outline.sentences, stretch * _OPENING
+        around = (*sentences[:_OPENING], *sentences[max(_OPENING, at - _REACH) : at + 2 * _OPENING])
+        text = self._outline.document.text
+        holders = (own for own in around if text.find(word, own.start, own.end) >= 0 and not own.level)
         return [mention for sentence in holders for mention in self.within(sentence) if word in mention.words]
 
     def _find(self, sentence: Sentence) -> Iterator[Mention]:

@@ -6,12 +6,13 @@ from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 from beamcli.results import Span
-from beamcli.summary.outline import Outline, Sentence
+from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.cuts import find_cuts
 from beamcli.summary.quoting.flaws import Flaws
 from beamcli.summary.quoting.frames import Frames
 from beamcli.summary.quoting.names import Names
 from beamcli.summary.quoting.references import Need, References
+from beamcli.summary.salience.scorer import Ranking
 from beamcli.text.english import FUNCTION_WORDS
 from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
 
@@ -44,16 +45,14 @@ class Quote(NamedTuple):
 class Quoter:
     """Works on the sentences that it is asked about and their neighbours, however long the document."""
 
-    def __init__(
-        self, outline: Outline, is_clutter: Callable[[Sentence], bool], anchor: Sentence | None = None
-    ) -> None:
+    def __init__(self, ranking: Ranking, anchor: Sentence | None = None) -> None:
         """Among other documents, a sentence that does not name its subject needs the `anchor`, which does."""
-        self._outline = outline
+        self._outline = outline = ranking.outline
         self._anchor = anchor
         self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
-        self._references = References(self.names, self.flaws, is_clutter)
-        self._frames = Frames(self.names, self.flaws, is_clutter)
+        self._references = References(self.names, self.flaws, ranking.is_clutter)
+        self._frames = Frames(self.names, self.flaws, ranking)
         self._cuts = cache(lambda sentence: find_cuts(sentence.text, is_english=self._is_english))
         self._wants = cache(self._find_wants)
         self.fullest = cache(self._fullest)
@@ -88,9 +87,7 @@ class Quoter:
 
     def _fullest(self, sentence: Sentence) -> Quote:
         """The longest form that needs the least: all but a dateline and an opening connective."""
-        needs = tuple(
-            need for need in self._wants(sentence) if not need.is_soft or self._is_cheap(need.sentence)
-        )
+        needs = tuple(filter(self._is_met, self._wants(sentence)))
         return Quote(sentence, _kept(sentence, self._cuts(sentence).connective, ()), needs)
 
     def _find_wants(self, sentence: Sentence) -> list[Need]:
@@ -102,18 +99,26 @@ class Quoter:
             needs.append(Need(self._anchor, self._anchor.terms, "its document's subject"))
         return needs
 
-    def _is_cheap(self, sentence: Sentence) -> bool:
-        group = self._closure(sentence, self._wants)
-        return self.flaws.can_support(sentence) and group is not None and len(group) <= _CHEAP_CHAIN
+    def _is_met(self, need: Need) -> bool:
+        if not (need.is_soft or need.is_guess):
+            return True
+        group = self._closure(need.sentence, self._wants if need.is_soft else self._sure_needs)
+        is_cheap = group is not None and (need.is_guess or len(group) <= _CHEAP_CHAIN)
+        return self.flaws.can_support(need.sentence) and is_cheap
+
+    def _sure_needs(self, sentence: Sentence) -> list[Need]:
+        return [need for need in self._wants(sentence) if not (need.is_soft or need.is_guess)]
 
     def _closure(
         self, sentence: Sentence, needs_of: Callable[[Sentence], Sequence[Need]]
     ) -> list[Sentence] | None:
         group = [sentence]
+        # A short text whose sentences all hang together is better given nearly whole than in misleading part.
+        longest = _LONGEST_CHAIN * (3 if self._outline.is_short else 1)
         for member in group:
             needed = dict.fromkeys(need.sentence for need in needs_of(member))
             group += [other for other in needed if other not in group]
-            if len(group) > _LONGEST_CHAIN or (member is not sentence and not self.flaws.can_support(member)):
+            if len(group) > longest or (member is not sentence and not self.flaws.can_support(member)):
                 return None
             # A reference with no owner in its own document would seem to point into the one before.
             if self._anchor and member in needed:

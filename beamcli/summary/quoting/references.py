@@ -26,6 +26,7 @@ class Need(NamedTuple):
     terms: frozenset[str]
     reason: str
     is_soft: bool = False  # it helps, but a reader is not misled without it
+    is_guess: bool = False  # it comes if it can, but is not sure enough to rule its sentence out
 
 
 class References:
@@ -50,7 +51,7 @@ class References:
                 yield self._previous(sentence, phrase.reason)._replace(is_soft=phrase.words in _TIME_ADVERBS)
         for phrase in referring.pointing():
             term = term_of(phrase.noun.lower())
-            if holder := next((own for own in self._earlier(sentence, _NEAR) if term in own.terms), None):
+            if holder := next(self._earlier(sentence, _NEAR, term), None):
                 yield Need(holder, frozenset({term}), phrase.reason)
             elif phrase.is_subject:
                 yield self._previous(sentence, phrase.reason)
@@ -75,13 +76,18 @@ class References:
         term = term_of(phrase.noun.lower())
         if phrase.is_person and sentence.text.endswith(("said ", "added "), 0, phrase.start):
             yield self._previous(sentence, phrase.reason)
-        earlier = (own for own in self._earlier(sentence, _REACH) if term in own.terms)
+        earlier = self._earlier(sentence, _REACH, term)
         title = sentence.outline.sentences[0]
         if title.level and term in title.terms and not phrase.is_person:
             yield Need(title, frozenset({term}), phrase.reason)  # it is what the whole is about
         elif holders := [own for own in earlier if not (self._flaws.of(own) or self._is_clutter(own))]:
             owner = next((own for own in holders if term in _brought_in(own.text)), holders[-1])
             yield Need(owner, frozenset({term}), phrase.reason, not (phrase.is_subject or phrase.is_stand_in))
+            # "Across the road is the Lantern Grill. The restaurant" may have an owner that is not called so.
+            rival = self._previous(sentence, phrase.reason)
+            is_near = phrase.is_subject and rival.sentence.paragraph == sentence.paragraph
+            if is_near and rival.sentence is not owner and self._brings_in_a_name(rival.sentence):
+                yield rival._replace(is_guess=True)
         elif sentence.heading and term in sentence.heading.terms:
             yield Need(sentence.heading, frozenset({term}), phrase.reason)
         elif phrase.is_person:
@@ -94,6 +100,10 @@ class References:
                 yield need
             elif previous.heading is sentence.heading and previous.paragraph == previous.index:
                 yield need._replace(is_soft=True)
+
+    def _brings_in_a_name(self, sentence: Sentence) -> bool:
+        names = (own for own in self._names.within(sentence) if len(own.words) > 1)
+        return any(self._names.first_use(own, self._flaws.of).sentence is sentence for own in names)
 
     def _introductions(self, sentence: Sentence) -> Iterator[Need]:
         for mention in self._names.within(sentence):
@@ -140,12 +150,13 @@ class References:
         unnamed = [word for word in words if word in PEOPLE or "year-old" in word]
         return named + unnamed or [word for word in words if word == "who"]
 
-    def _earlier(self, sentence: Sentence, reach: int) -> Iterator[Sentence]:
+    def _earlier(self, sentence: Sentence, reach: int, term: str | None = None) -> Iterator[Sentence]:
         """The sentences that a reference may point to, the nearest first."""
         before = sentence.before(reach)
         if reach == _REACH:
             before += sentence.outline.sentences[: min(_OPENING, sentence.index - len(before))][::-1]
-        return (earlier for earlier in before if not earlier.level and not self._flaws.is_aside(earlier))
+        holders = (own for own in before if term is None or term in own.terms)
+        return (own for own in holders if not own.level and not self._flaws.is_aside(own))
 
 
 def _brought_in(text: str) -> frozenset[str]:

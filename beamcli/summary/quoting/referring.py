@@ -156,6 +156,8 @@ class Referring:
             noun, is_subject = words[-1], at in self._subjects
             is_plain = noun in _HERE_AND_NOW - _STAND_INS or term_of(noun) in terms_of(text[:at])
             explains_itself = _SELF_EXPLAINING.match(text, found.start(1) + 1 + len(" ".join(words)))
+            if explains_itself and explains_itself[0] == " to" and noun in PEOPLE:
+                explains_itself = None  # "told the man to stop"
             is_adjective = noun[0].isupper() and not is_subject
             if not (is_plain or explains_itself or is_adjective or _SUPERLATIVE.fullmatch(words[0])):
                 yield Phrase(at, f"the {' '.join(words)}", noun, is_subject)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from beamcli.summary.outline import Outline
@@ -11,6 +12,7 @@ from beamcli.summary.salience.counts import Counts, Numbers
 from beamcli.summary.salience.structure import describe_places
 
 _VOICE = frozenset({"i", "we", "you", "my", "our", "me", "us", "your"})
+_DENYING = frozenset({"no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "t", "instead"})
 _TINY = 1e-9
 
 
@@ -95,6 +97,30 @@ def describe(
         *describe_places(outline, counts),
     ]
     return np.array(columns, np.float32).T
+
+
+def describe_turns(counts: Counts, clutter: Numbers, turns: Numbers, frames: Numbers) -> NDArray[np.float32]:
+    """A row for each sentence, from how far it and its neighbours are worded as turns and as frames.
+
+    Nothing here tells a text's length or paragraphs, which are much the same in all the examples of turns.
+    """
+    columns = [
+        turns,
+        frames,
+        clutter,
+        counts.lengths,
+        *(_most_before(values, reach) for values in (turns, frames) for reach in (1, 8)),
+        _most_before(turns[::-1], 2)[::-1],
+        *(values / (_most_before(values, 8) + _TINY) for values in (turns, frames)),
+        counts.over_tokens(counts.marked(lambda word: word.lower() in _DENYING)),
+        np.minimum(np.arange(counts.size), 7),
+    ]
+    return np.array(columns, np.float32).T
+
+
+def _most_before(values: Numbers, reach: int) -> Numbers:
+    most: Numbers = sliding_window_view(np.pad(values, (reach, 0)), reach)[:-1].max(axis=1)
+    return most
 
 
 def voice_of(counts: Counts) -> Numbers:

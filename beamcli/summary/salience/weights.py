@@ -19,11 +19,15 @@ class Weights:
     wording: NDArray[np.float16]  # linear, over words and pairs: overlap with a reference summary
     clutter: NDArray[np.float16]  # the same, for the log-odds of a greeting, notice or caption
     point: NDArray[np.float16]  # and of a sentence that states a purpose, claim or decision
+    turn_wording: NDArray[np.float16]  # of one that refutes, corrects, limits or settles what came before
+    frame_wording: NDArray[np.float16]  # of one that makes what follows someone else's words, or supposed
     rarity: NDArray[np.float16]  # of each term, in documents of all kinds
     # Forests of full trees, [trees, nodes, (feature, threshold or leaf's value)], in the order of a heap.
     terms: NDArray[np.float32]  # the chance that a summary has a term
     salience: NDArray[np.float32]
     main: NDArray[np.float32]  # the log-odds that a sentence is the main point
+    turn: NDArray[np.float32]  # that it is a turn, given its neighbours
+    frame: NDArray[np.float32]  # and a frame
 
 
 @cache
