@@ -23,11 +23,10 @@ def reading_order(lines: list[TextLine], body_size: float) -> Iterator[list[Text
     is_swept = sum(sum(map(_is_wide, chain)) > 1 for chain in chains) > 0.3 * len(chains)
     lines = []
     for chain in chains:
-        is_table_row = _is_table_row(chain)
-        if is_table_row or not is_swept:
-            lines.append(replace(_joined(chain), is_table_row=is_table_row))
+        if _is_table_row(chain):
+            lines.append(replace(_joined(chain), is_table_row=True))
         else:
-            lines += chain
+            lines += chain if is_swept else [_joined(chain)]
     for section in [lines] if is_swept else _sections(lines, body_size):
         yield from _columns(section, body_size)
 
@@ -138,6 +137,8 @@ def _gutters(spans: list[Extent], em: float) -> list[float]:
 
 
 def _joined(row: list[TextLine]) -> TextLine:
+    if len(row) == 1:
+        return row[0]
     longest = max(row, key=lambda line: len(line.text))
     return replace(
         longest,

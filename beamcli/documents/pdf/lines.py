@@ -61,7 +61,9 @@ def _is_next_on_line(last: GlyphRun, run: GlyphRun) -> bool:
 
 def _line(page: Any, number: int, runs: list[GlyphRun]) -> TextLine:
     # The largest word stands for the line, which may also hold indices or small capitals.
-    main = max(runs, key=lambda run: (len(run.text) > 1, round(run.size, 1)))
+    words = [run for run in runs if len(run.text) > 1] or runs
+    largest = round(max([run.size for run in words]), 1)
+    main = next(run for run in words if round(run.size, 1) == largest)
     opens_bold = in_bold = is_bold(page, runs[0])
     has_note_mark = _shift(runs[0], main) > 0 and bool(_NOTE_MARK.fullmatch(runs[0].text))
     text = run_in = ""
@@ -83,7 +85,7 @@ def _line(page: Any, number: int, runs: list[GlyphRun]) -> TextLine:
         size=main.size,
         is_bold=opens_bold and is_bold(page, runs[len(runs) // 2]) and is_bold(page, runs[-1]),
         starts_with_note_mark=has_note_mark,
-        run_in=_spelled(run_in),
+        run_in=run_in and _spelled(run_in),
     )
 
 

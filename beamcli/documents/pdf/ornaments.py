@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -55,7 +56,8 @@ def with_fractions_joined(runs: list[GlyphRun]) -> list[GlyphRun]:
         if is_centred and straddles and is_apart and above.left - word.right < 1.5 * em:
             right = max(above.right, below.right)
             joined[-2:] = [
-                above._replace(
+                replace(
+                    above,
                     text=f"{above.text}/{below.text}",
                     follows_space=True,
                     right=right,
@@ -90,5 +92,5 @@ def with_drop_capitals_joined(
         is_apart = is_followed_by_space(capital) or (uses[rest] > 1 and not uses[capital.text.lower() + rest])
         space = " " * (capital.text[-1] in _WORDS_OF_ONE_LETTER and is_apart)
         replaced[capital] = None
-        replaced[first] = first._replace(text=capital.text + space + first.text, left=capital.left)
+        replaced[first] = replace(first, text=capital.text + space + first.text, left=capital.left)
     return [kept for run in runs if (kept := replaced.get(run, run))] if replaced else runs

@@ -22,7 +22,8 @@ _MOST_RANGES = 12
 def is_scan(lines: list[TextLine], drawing: Drawing) -> bool:
     """Text that was turned into outlines, or whose font does not say what its letters are, counts too."""
     text = "".join(line.text for line in lines)
-    if 2 * sum(not character.isprintable() or character == "\ufffd" for character in text) > len(text):
+    unprintable = 0 if text.isprintable() else len(text) - sum(map(str.isprintable, text))
+    if 2 * (unprintable + text.count("\ufffd")) > len(text):
         return True
     if drawing.picture_share < _MOSTLY_PICTURE:
         return not text and drawing.shapes > _FEWEST_OUTLINED_LETTERS
