@@ -22,6 +22,8 @@ _LEAST, _ROOM_TO_GROW = 0.55, 1.15
 _READ, _MOST_READ = 1.8, 2.3
 # A sentence that shares this much of its terms with another says the same.
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
+# What is left of its worth without the sentence that it follows on from. Most orphans come after a gap.
+_AFTER_A_GAP, _AFTER_A_GAP_IF_SPARSE = 0.2, 0.75
 # What is left of a sentence's worth for each other that its file gives to a combined summary.
 _SAME_FILE = 0.5
 # As shares of the best sentence's score.
@@ -203,9 +205,13 @@ class _Picker:
             own.length for own in group
         )
         if self._survey.about:
-            mean = (mean + values[0]) / 2
-        before, alone = self._survey.run_up(min(group, key=lambda own: own.index))
-        return min(mean, values[0]) * (1 if before in self._chosen else alone)
+            mean = (mean + 3 * values[0]) / 4
+        first = min(group, key=lambda own: own.index)
+        if (before := self._survey.run_up(first)) and before not in self._chosen:
+            return min(mean, values[0]) * (
+                _AFTER_A_GAP_IF_SPARSE if self._survey.is_sparse(first.outline) else _AFTER_A_GAP
+            )
+        return min(mean, values[0])
 
     def _crowding(self, group: Sequence[Sentence]) -> float:
         others = self._files[group[0].outline] + len(group) - 1

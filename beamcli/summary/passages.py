@@ -16,7 +16,8 @@ from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.paraphrase.endings import Length, WholeSentences
 from beamcli.summary.paraphrase.repeats import NoRepeat
 from beamcli.summary.quoting.guard import SourceGuard
-from beamcli.summary.quoting.menu import Demands, Menu, Worth, worth_of
+from beamcli.summary.quoting.menu import Demands, Menu
+from beamcli.summary.quoting.references import Need
 from beamcli.summary.settings import search_settings
 from beamcli.summary.survey import Survey
 from beamcli.summary.vocabulary import OnlyText, vocabulary_of
@@ -28,7 +29,7 @@ TOLERANCE = 0.15
 # The lengths that a quoting search may write, as shares of its target.
 _LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
-_LEAST_WORTH = 0.85
+_LEAST_WORTH = 0.93
 # No piece is this long, so a text with more characters a token is over the limit without being tokenized.
 _MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
@@ -54,7 +55,9 @@ class Passage:
 def quoting(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:
     sentences = portion.sentences
     quotes = [
-        quote for own in sentences for quote in survey.quoter(own.outline).forms(own, portion.protected[own])
+        quote._replace(needs=(*quote.needs, *_run_up(own, portion, survey)))
+        for own in sentences
+        for quote in survey.quoter(own.outline).forms(own, portion.protected[own])
     ]
     # An opening "But" can stay only if the sentence before it is here to be chosen.
     quotes = [
@@ -68,17 +71,23 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
     # The draft is always a way to finish.
     lengths = range(min(fewest, portion.words), max(math.floor(words * above), portion.words) + 1)
     said = frozenset().union(*(own.terms for own in portion.required))
-    worth = {}
-    for own in sentences:
-        full = survey.worth(own, frozenset() if own in portion.required else said) * own.length
-        before, alone = survey.run_up(own)
-        worth[own] = Worth(full, full * (1 if before in portion.elsewhere else alone), before)
-    least_worth = _LEAST_WORTH * worth_of(portion.draft, worth)
+    worth = {
+        own: survey.worth(own, frozenset() if own in portion.required else said) * own.length
+        for own in sentences
+    }
+    least_worth = _LEAST_WORTH * sum(worth[own] for own in portion.draft)
     menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
     source = _input(sentences, options, model)
     settings = search_settings(options, model, source, [guard], options.max_length or guard.most_tokens())
     return Passage(_spans(sentences), source, settings, sentences, guard, portion.draft)
+
+
+def _run_up(sentence: Sentence, portion: Portion, survey: Survey) -> list[Need]:
+    """The search may open no gap that the draft does not have, unless the text is too long for runs."""
+    before = None if survey.is_sparse(sentence.outline) else survey.run_up(sentence)
+    is_drafted = sentence in portion.draft and (sentence in portion.required or before not in portion.draft)
+    return [Need(before, frozenset(), "what leads up to another")] if before and not is_drafted else []
 
 
 def paraphrasing(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:

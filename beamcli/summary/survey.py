@@ -26,8 +26,7 @@ _FILLER = terms_of(
 )
 _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
-# A sentence may lean on the one before it in ways that no rule sees, so it is worth less without it.
-_AFTER_A_GAP, _AFTER_A_GAP_IN_A_LONG_TEXT, _LONG_TEXT = 0.35, 0.75, 100
+_LONG_TEXT, _MOST_ASIDES = 70, 20  # sentences
 _REPEAT_COST = 0.6
 _SAMPLE, _FAIR = 80, 12
 # Of each document, this many sentences stand for it among the others.
@@ -67,18 +66,19 @@ class Survey:
         clarity = _WITH_A_LOOSE_END if self.quoter(sentence.outline).has_loose_end(sentence) else 1
         return self.score(sentence) * float(1 - _REPEAT_COST * repeated) * clarity
 
-    def run_up(self, sentence: Sentence) -> tuple[Sentence | None, float]:
-        """The sentence that it follows on from, and the share of its worth that it keeps alone."""
+    def run_up(self, sentence: Sentence) -> Sentence | None:
+        """The sentence that it follows on from, and may lean on in ways that no rule sees."""
         flaws = self.quoter(sentence.outline).flaws
-        before = next((own for own in sentence.before(4) if not flaws.is_aside(own)), None)
+        before = next((own for own in sentence.before(_MOST_ASIDES) if not flaws.is_aside(own)), None)
         if before is None or before.level or sentence.speaker or sentence is self.lead_of(sentence.outline):
-            return None, 1
+            return None
         # A new paragraph is a fresh start, except where each sentence has its own, as in a newspaper.
-        if before.paragraph not in (sentence.paragraph, before.index):
-            return None, 1
-        # A long text has no room for runs of sentences, and neither has an answer.
-        is_sparse = self.about or len(sentence.outline.sentences) > _LONG_TEXT
-        return before, _AFTER_A_GAP_IN_A_LONG_TEXT if is_sparse else _AFTER_A_GAP
+        is_newspaper = before.paragraph == before.index and not self.is_sparse(sentence.outline)
+        return before if before.paragraph == sentence.paragraph or is_newspaper else None
+
+    def is_sparse(self, outline: Outline) -> bool:
+        """A long text's summary has no room for runs of sentences, and neither has an answer."""
+        return bool(self.about) or len(outline.sentences) > _LONG_TEXT
 
     def essentials(self) -> list[Sentence]:
         """The lead, the title and the main points, of those that there are, in a summary of one whole."""

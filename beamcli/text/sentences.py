@@ -18,7 +18,7 @@ _BREAK = re.compile(
     rf"|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s))"
 )
 # A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
-_LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]*)(?:['’][a-z]+)?(,?) [\w$])""")
+_LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]+|[AI])(?:['’][a-z]+)?(,?) [\w$])""")
 # A run-on is split where it is at least this likely. Under that, half a sentence would too often be quoted.
 _LIKELY_RUN_ON, _LIKELY_AT_A_STRAY = 0.55, 0.3
 # In a text that has its line breaks, only a capital on one of these is reason to look.

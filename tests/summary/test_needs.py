@@ -116,6 +116,7 @@ def test_a_sentence_that_stands_alone_needs_nothing(group, text, start):
             + f"{FILLER} " * 40,
             "Wanted",
         ),
+        ("Setting up the tools 3.2. Mending faults in the source 3.3. Other matters", "Mending"),
         (f"{FILLER} Ana Reyes (left) waves to the crowd in Leeds.", "Ana"),
         (f"{FILLER} Tom Hale said: 'We lost. It was awful.' He left for Leeds today.", "He left"),
     ],

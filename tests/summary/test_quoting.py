@@ -11,7 +11,7 @@ import beamcli
 from beamcli.events import Step
 from beamcli.summary.plan import default_words
 from beamcli.summary.quoting.guard import SourceGuard
-from beamcli.summary.quoting.menu import Demands, Menu, Worth
+from beamcli.summary.quoting.menu import Demands, Menu
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.scorer import rank
 from beamcli.summary.salience.weights import shipped
@@ -93,7 +93,7 @@ def test_whatever_a_model_picks_it_ends_on_a_valid_choice(outline_of, vocabulary
     ]
     quotes = [quote for quote in quotes if all(need.sentence in sentences for need in quote.needs)]
     least = sum(quoter.fullest(own).length for own in groups[0])
-    demands = Demands(groups[0][:1], range(least, least + 40), dict.fromkeys(sentences, Worth(1, 1, None)), 1)
+    demands = Demands(groups[0][:1], range(least, least + 40), dict.fromkeys(sentences, 1), 1)
     guard = SourceGuard(Menu(quotes, demands), chance.choice([vocabulary, byte_vocabulary]), {1})
     state, tokens = guard.start(), ()
     while 1 not in tokens:
@@ -259,3 +259,12 @@ def test_someone_elses_words_come_with_whose_they_are_and_with_the_answer(summar
     summary = summarizer.summarize(text).summary
     assert "nobody has to move" in summary
     assert "will flood" not in summary or "what it tells" in summary
+
+
+def test_the_search_opens_no_gap_in_a_paragraph(summarizer, samples):
+    document = beamcli.read_document(samples / "news-story.txt")
+    best = summarizer.summarize(document, beam=8, n_best=8)
+    for summary in (best, *best.alternatives):
+        ends = {citation.sources[0].end for citation in summary.citations}
+        starts = [citation.sources[0].start for citation in summary.citations]
+        assert all(start == 0 or document.text[start - 1] == "\n" or start - 1 in ends for start in starts)

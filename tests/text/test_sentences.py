@@ -32,6 +32,7 @@ def test_sentences_are_split_where_a_reader_would(sentences):
         ["Sales rose last year.", "Now, turning to costs."],
         ["It closed in 2013.", "At first nobody knew."],
         ["We filed with the SEC.", "The filing is public."],
+        ["She has a Ph.D in law.", "The firm hired her."],
         ["Margins were 12%.", "We're pleased."],
     ],
 )

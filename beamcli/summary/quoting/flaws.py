@@ -17,6 +17,8 @@ _FEWEST_WORDS = 3
 _LONGEST_SPEECH = 4
 _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
 _ITEM = re.compile(r"\w{1,3}\) ")
+# In a list of contents that was run together, each entry ends on the number of the next.
+_NEXT_SECTION = re.compile(r"(?:^| )\d+(?:\.\d+)+\.$")
 _OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(")
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
@@ -68,6 +70,10 @@ class Flaws:
         ):
             return FRAGMENT
         if len(words) < _FEWEST_WORDS or words[-1] in _NUMERALS or not _is_prose(text, words):
+            return NOT_PROSE
+        if _NEXT_SECTION.search(text) and any(
+            _NEXT_SECTION.search(own.text) for own in sentence.before(1) + sentence.after(1)
+        ):
             return NOT_PROSE
         if self._is_speech(sentence):
             return SPEECH

@@ -17,7 +17,7 @@ _REACH, _SWEEP, _NEAR = 25, 12, 6
 _SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING = 10, 25, 12
 _SELF_CONTAINED = 35  # words
 # The chance at which a fitted turn or frame counts. A short text has few chances to be wrong.
-_LIKELY_TURN, _LIKELY_IN_A_SHORT_TEXT, _LIKELY_AFTER_A_FRAME, _LIKELY_FRAME = 0.55, 0.08, 0.02, 0.3
+_LIKELY_TURN, _LIKELY_IN_A_SHORT_TEXT, _LIKELY_AFTER_A_FRAME, _LIKELY_FRAME = 0.55, 0.15, 0.02, 0.3
 _MOST_TURNS = 2
 _OWN_CLAIM = re.compile(r"\b(?:myth|true|false|misconception|wrong) (?:that|to say)\b")
 _OPENS_AGAINST = re.compile(r"(?:But|However|Yet|Instead|Actually|Unfortunately)\b")

@@ -1,6 +1,6 @@
 """The quotations that one search may choose from, and which choices of them make a summary."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,22 +18,10 @@ class Order(NamedTuple):
     words: int
 
 
-class Worth(NamedTuple):
-    """Of a sentence: `joined` if the one `before` it is chosen too, and otherwise `alone`."""
-
-    joined: float
-    alone: float
-    before: Sentence | None
-
-
-def worth_of(chosen: Collection[Sentence], worth: Mapping[Sentence, Worth]) -> float:
-    return sum(own.joined if own.before in chosen else own.alone for own in map(worth.__getitem__, chosen))
-
-
 class Demands(NamedTuple):
     required: Sequence[Sentence]  # these come first, in source order
     words: range
-    worth: Mapping[Sentence, Worth]
+    worth: Mapping[Sentence, float]
     least_worth: float  # of all the chosen sentences together
     no_repeat: int = 0  # two sentences may not share a run of this many words
 
@@ -133,8 +121,8 @@ class Menu:
         )
 
     def _is_enough(self, written: int) -> bool:
-        chosen = [sentence for sentence, own in self._bits.items() if own & written]
-        return worth_of(chosen, self.demands.worth) >= self.demands.least_worth
+        worth = sum(self.demands.worth[sentence] for sentence, own in self._bits.items() if own & written)
+        return worth >= self.demands.least_worth
 
     def _set_of(self, sentences: Iterable[Sentence]) -> int:
         return sum({self._bits.get(sentence, 0) for sentence in sentences})

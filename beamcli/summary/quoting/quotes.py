@@ -18,8 +18,8 @@ from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
 
 # Each further cut doubles a sentence's forms.
 _MOST_CUTS = 3
-# In sentences: the longest chain of needs that one is worth, and that a soft need is.
-_LONGEST_CHAIN, _CHEAP_CHAIN = 6, 3
+# The longest chain of needs that a sentence is worth, in sentences, and that a soft need is, in words.
+_LONGEST_CHAIN, _CHEAP_CHAIN = 6, 60
 _SAMPLE = 20_000
 
 
@@ -103,7 +103,7 @@ class Quoter:
         if not (need.is_soft or need.is_guess):
             return True
         group = self._closure(need.sentence, self._wants if need.is_soft else self._sure_needs)
-        is_cheap = group is not None and (need.is_guess or len(group) <= _CHEAP_CHAIN)
+        is_cheap = group is not None and (need.is_guess or sum(own.length for own in group) <= _CHEAP_CHAIN)
         return self.flaws.can_support(need.sentence) and is_cheap
 
     def _sure_needs(self, sentence: Sentence) -> list[Need]:

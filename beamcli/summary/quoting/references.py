@@ -14,6 +14,7 @@ from beamcli.text.words import WORD, term_of, terms_of
 
 # An owner is looked for this many sentences back, and in the document's opening.
 _REACH, _OPENING, _NEAR = 60, 5, 8
+_CONSTANT_USE = 5
 _NEW = re.compile(r"\b(?:[Aa]n?|[Aa]nother|second)((?: (?!the |of |in |to )[\w-]+){1,4})|[A-Z]\w+ ([A-Z]\w+)")
 _TIME_ADVERBS = ("earlier", "later")
 _PLACE_OR_THING = re.compile(r"\b(?:there|it|them)\b")
@@ -82,7 +83,10 @@ class References:
             yield Need(title, frozenset({term}), phrase.reason)  # it is what the whole is about
         elif holders := [own for own in earlier if not (self._flaws.of(own) or self._is_clutter(own))]:
             owner = next((own for own in holders if term in _brought_in(own.text)), holders[-1])
-            yield Need(owner, frozenset({term}), phrase.reason, not (phrase.is_subject or phrase.is_stand_in))
+            # "The parties" of a contract are spoken of all the time, and need no introduction.
+            is_constant = len(holders) > _CONSTANT_USE and sentence.index - owner.index > _NEAR
+            is_soft = is_constant or not (phrase.is_subject or phrase.is_stand_in)
+            yield Need(owner, frozenset({term}), phrase.reason, is_soft)
             # "Across the road is the Lantern Grill. The restaurant" may have an owner that is not called so.
             rival = self._previous(sentence, phrase.reason)
             is_near = phrase.is_subject and rival.sentence.paragraph == sentence.paragraph

@@ -13,7 +13,7 @@ from beamcli.summary.salience.weights import Weights, predict
 
 _LIKELY_CLUTTER = 0.65
 # The terms alone know no kind of document from another, which helps on a kind that was not in the fit.
-_COVERAGE_SHARE = 0.2
+_COVERAGE_SHARE = 0.12
 _KEYWORDS = 2
 _LEAST = 1e-3
 
