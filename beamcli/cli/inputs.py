@@ -1,13 +1,10 @@
 """Reads the documents that a command was given."""
 
-import os
 import sys
-import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from importlib import import_module
+from contextlib import contextmanager
 from itertools import chain
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -32,45 +29,9 @@ def read_each(paths: Iterable[str], flags: Mapping[str, Any]) -> Iterator[Docume
             yield Failure(id=path, error=str(error))
 
 
-def read_while_importing(paths: Sequence[str], flags: Mapping[str, Any]) -> Iterator[Document | Failure]:
-    """As `read_each`, but a first PDF is read on another core while the model's libraries are imported."""
-    # Forking is safe only on Linux and with one thread. A named pipe could not be read a second time.
-    may_fork = sys.platform == "linux" and threading.active_count() == 1
-    is_pdf = paths[0].lower().endswith(".pdf") and os.path.isfile(paths[0])  # noqa: PTH113 (never raises)
-    if may_fork and is_pdf and (document := _read_in_child(paths[0], flags)):
-        yield document
-        paths = paths[1:]
-    yield from read_each(paths, flags)
-
-
-def _read_in_child(path: str, flags: Mapping[str, Any]) -> Document | None:
-    """None where there is an error or OCR to tell of, which is left to this process."""
-    import pickle
-
-    reading, writing = os.pipe()
-    with (
-        os.fdopen(reading, "rb") as incoming,
-        os.fdopen(writing, "wb") as outgoing,
-        suppress(OSError, EOFError, pickle.UnpicklingError),
-    ):
-        if not (child := os.fork()):
-            try:
-                incoming.close()
-                pickle.dump(_read(path, flags, lambda *_: os._exit(0)), outgoing)
-                outgoing.close()
-            finally:
-                os._exit(0)
-        outgoing.close()
-        import_module("beamcli.summarizer")
-        pickled = incoming.read()
-        os.waitpid(child, 0)
-        return cast(Document, pickle.loads(pickled))
-    return None
-
-
-def _read(path: str, flags: Mapping[str, Any], on_scan: Callable[[str], None] = note) -> Document:
+def _read(path: str, flags: Mapping[str, Any]) -> Document:
     def progress(page: int, pages: int) -> None:
-        on_scan(f"{display_name(path)}: reading scanned page {page} of {pages} by OCR")
+        note(f"{display_name(path)}: reading scanned page {page} of {pages} by OCR")
 
     return read_document(
         path, format=flags["format"], encoding=flags["encoding"], raw=flags["raw"], progress=progress

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from beamcli.cli import flags as shared
-from beamcli.cli.inputs import named_or_stdin, read_while_importing
+from beamcli.cli.inputs import named_or_stdin, read_each
 from beamcli.cli.outputs import STDOUT
 from beamcli.cli.results import give_results, result_flags
 from beamcli.documents import Document, find_documents
@@ -50,8 +50,7 @@ def summarize(files: Sequence[str], **flags: Any) -> int:
         raise OptionError("--markdown and --json are two forms of the output; give one or the other")
     if flags["combine"]:
         options.check_summarizing("--combine")
-    items = read_while_importing(paths, flags)
-    items = _combined(items) if flags["combine"] else items
+    items = _combined(read_each(paths, flags)) if flags["combine"] else read_each(paths, flags)
     return give_results(items, options, flags, paths=paths, several=several)
 
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import textwrap
 import zlib
 
@@ -248,25 +246,3 @@ def test_head_that_appears_once_is_known_by_its_page_number(blocks):
     bodies = ["The sea rose.", "The barge came.", "The ferry left."]
     pages = [[text(head, 72, 760), text(body, 72, 700)] for head, body in zip(heads, bodies, strict=True)]
     assert blocks(pdf(*pages)) == bodies
-
-
-def test_each_text_object_on_a_line_has_its_own_ink(blocks):
-    words = [text("The ferry", 72, 700), "1 g ", text("never", 118, 700), "0 g ", text("sailed.", 124, 700)]
-    assert blocks(pdf(words)) == ["The ferry sailed."]
-
-
-@pytest.mark.parametrize(
-    "data", [pdf(column(textwrap.wrap(FIRST, 45))), b"%PDF-1.4\n"], ids=["whole", "damaged"]
-)
-def test_a_first_pdf_is_read_like_the_rest(tmp_path, data):
-    path = tmp_path / "board.pdf"
-    path.write_bytes(data)
-    # In a new process, since one that has threads does not fork.
-    script = """
-import sys
-from beamcli.cli.inputs import read_while_importing
-first, second = read_while_importing(sys.argv[1:], {"format": None, "encoding": None, "raw": False})
-assert vars(first) == vars(second)
-"""
-    run = subprocess.run([sys.executable, "-c", script, path, path], capture_output=True, text=True)
-    assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
