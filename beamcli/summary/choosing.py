@@ -205,7 +205,8 @@ class _Picker:
             own.length for own in group
         )
         if self._survey.about:
-            mean = (mean + 3 * values[0]) / 4
+            # The best answer comes first, however dull what it needs.
+            mean = (mean + 3 * values[0]) / 4 if self._chosen else values[0]
         first = min(group, key=lambda own: own.index)
         if (before := self._survey.run_up(first)) and before not in self._chosen:
             return min(mean, values[0]) * (

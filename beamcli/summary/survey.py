@@ -91,7 +91,9 @@ class Survey:
 
     def with_keywords(self, said: Set[str]) -> Iterator[Sentence]:
         """For each of the document's keywords that is not `said`, the best sentence that has it."""
-        for ranking in () if self.about or self.is_combined else self._whole.values():
+        for outline, ranking in () if self.about or self.is_combined else self._whole.items():
+            if not (outline.is_composed or self.is_sparse(outline)):
+                continue  # an article's lead names its subject, and a leap to a later sentence is a risk
             best = _top(ranking, _FAIR)
             for keyword in ranking.keywords:
                 holders = (own for own in best if keyword in own.terms and self.group(own) == [own])

@@ -16,7 +16,6 @@ _FEWEST_WORDS = 3
 # A speech is taken to have ended this many sentences after its last opening mark.
 _LONGEST_SPEECH = 4
 _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
-_ITEM = re.compile(r"\w{1,3}\) ")
 # In a list of contents that was run together, each entry ends on the number of the next.
 _NEXT_SECTION = re.compile(r"(?:^| )\d+(?:\.\d+)+\.$")
 _OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(")
@@ -63,11 +62,7 @@ class Flaws:
 
     def _find(self, sentence: Sentence) -> str | None:
         text, words = sentence.text, sentence.words
-        if (
-            not has_stop(text)
-            or _continues(sentence)
-            or text.count("(") != text.count(")") - bool(_ITEM.match(text))
-        ):
+        if not has_stop(text) or _continues(sentence) or text.count("(") > text.count(")") or text[0] == ")":
             return FRAGMENT
         if len(words) < _FEWEST_WORDS or words[-1] in _NUMERALS or not _is_prose(text, words):
             return NOT_PROSE
