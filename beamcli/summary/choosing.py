@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
+from itertools import islice
 
 from beamcli.summary.outline import Sentence
 from beamcli.summary.survey import Survey
@@ -153,8 +154,9 @@ class _Picker:
                     too_long.append(entry)
                 else:
                     taken.append(self._add(group))
-        if too_long and all(sentence.level for sentence in self._chosen):
-            taken.append(self._add(self._new_with(too_long.pop(0)[2])))
+        if all(sentence.level for sentence in self._chosen):
+            groups = filter(None, (self._new_with(sentence) for _, _, sentence in too_long))
+            taken += map(self._add, islice(groups, 1))
         self._waiting = sorted(self._waiting + too_long)
         return taken
 
