@@ -61,7 +61,7 @@ def _with_proofs(summary: Summary, outcomes: Sequence[Outcome]) -> Summary:
 
 
 def _distinct(plan: Plan, ranked: Iterable[Summary]) -> list[Summary]:
-    """Two beams that quote the same sentences in another order print the same. Every draw counts."""
+    """Two beams may print the same, as when one is cut short. Every draw counts."""
     found: dict[object, Summary] = {}
     for rank, summary in enumerate(ranked):
         found.setdefault(

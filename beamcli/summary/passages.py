@@ -29,7 +29,8 @@ TOLERANCE = 0.15
 # The lengths that a quoting search may write, as shares of its target.
 _LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
-_LEAST_WORTH = 0.93
+# Where it can only lengthen or shorten runs of sentences, it has more rein.
+_LEAST_WORTH_IF_SPARSE, _LEAST_WORTH = 0.93, 0.8
 # No piece is this long, so a text with more characters a token is over the limit without being tokenized.
 _MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
@@ -75,7 +76,8 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
         own: survey.worth(own, frozenset() if own in portion.required else said) * own.length
         for own in sentences
     }
-    least_worth = _LEAST_WORTH * sum(worth[own] for own in portion.draft)
+    share = _LEAST_WORTH_IF_SPARSE if survey.is_sparse(sentences[0].outline) else _LEAST_WORTH
+    least_worth = share * sum(worth[own] for own in portion.draft)
     menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
     source = _input(sentences, options, model)

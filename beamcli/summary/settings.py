@@ -39,7 +39,7 @@ def search_settings(
         length_penalty=options.penalty,
         forced=tuple(model.conventions.forced),
         guards=(*guards, *options.rules),
-        # Beams that quote the same sentences in another order print the same, so spares are kept.
+        # Two beams may print the same, so spares are kept.
         wanted=None if is_quoting and options.n_best > 1 else options.n_best,
     )
 

@@ -65,7 +65,7 @@ class Follower:
 
     def _follow(self, found: Explanation) -> Explanation:
         expected = found.text
-        # Printing can reorder or drop sentences, so a printed summary is looked up before it is spelt.
+        # Printing can add or drop sentences, so a printed summary is looked up before it is spelt.
         for same in (str, fold):
             for beam in self._finals:
                 if same(expected) in (same(self._printed[beam.tokens]), same(self._decode(beam.tokens))):

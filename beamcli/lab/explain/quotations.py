@@ -12,22 +12,21 @@ from beamcli.text.sentences import has_stop, split_sentences
 
 
 def as_written(text: str, guard: SourceGuard, survey: Survey) -> list[str]:
-    """Its sentences as the search has them: with no added name, in the source's case, the required first."""
+    """Its sentences as the search has them: with no added name, and in the source's case."""
     quotes = guard.menu.quotes
     known = {
         fold(form): quote for quote in quotes for form in (quote.text, next(cite([quote], survey)).sentence)
     }
     cased = {fold(word): word for quote in quotes for word in quote.text.split()}
     own_words = {word for quote in quotes for word in quote.text.split()}
-    ordered = []
+    sentences = []
     for start, end in split_sentences(text):
         quote = known.get(fold(text[start:end]))
         words = (
             word if word in own_words else cased.get(fold(word), word) for word in text[start:end].split()
         )
-        is_required = quote is not None and quote.sentence in guard.menu.demands.required
-        ordered.append((not is_required, quote.text if quote else " ".join(words)))
-    return [sentence for _, sentence in sorted(ordered, key=lambda own: own[0])]
+        sentences.append(quote.text if quote else " ".join(words))
+    return sentences
 
 
 def spell(sentences: list[str], guard: SourceGuard, tree: Tree, start: Tokens) -> Tokens:

@@ -10,7 +10,7 @@ from beamcli.text.words import runs_of
 
 
 class Order(NamedTuple):
-    """A choice so far. Sets of sentences are the bits of an integer."""
+    """A choice so far. Sets of sentences are the bits of an integer, the earliest lowest."""
 
     quotes: tuple[int, ...]
     written: int
@@ -19,7 +19,7 @@ class Order(NamedTuple):
 
 
 class Demands(NamedTuple):
-    required: Sequence[Sentence]  # these come first, in source order
+    required: Sequence[Sentence]
     words: range
     worth: Mapping[Sentence, float]
     least_worth: float  # of all the chosen sentences together
@@ -27,7 +27,10 @@ class Demands(NamedTuple):
 
 
 class Menu:
-    """A quotation may begin only if some summary with it has all that it needs, and meets the demands."""
+    """A quotation may begin only if some summary with it has all that it needs, and meets the demands.
+
+    They come in source order, so that no beam is spent on another order of the same summary.
+    """
 
     def __init__(self, quotes: Sequence[Quote], demands: Demands) -> None:
         """A need for a sentence that is not among the quotes is another search's to meet."""
@@ -66,9 +69,10 @@ class Menu:
         own = self._own[index]
         if order.written & own:
             return "that sentence is already quoted"
-        waiting = self.empty.owed & ~order.written
-        if waiting and own != waiting & -waiting:
-            return "the lead, or a required sentence, comes first"
+        if own < order.written:
+            return "that sentence comes earlier in the source"
+        if (order.owed | self._needs[index]) & ~order.written & (own - 1):
+            return "the lead, or another sentence that is needed, comes first"
         if order.written & self._echoes[index]:
             return "that sentence would repeat words of another"
         if not self._can_finish(*self.add(order, index)[1:]):
@@ -110,14 +114,12 @@ class Menu:
         is_closed = not missing and not written & self._headings & ~owed
         if is_closed and words in self.demands.words and self._is_enough(written):
             return True
-        # What is owed must come anyway, so it is tried first, in one order only.
-        open_ = missing & -missing or ~written
         return any(
             self._can_finish(written | own, owed | needs, words + length)
             for own, needs, length, echoes in zip(
                 self._own, self._needs, self._lengths, self._echoes, strict=True
             )
-            if own & open_ and not echoes & written
+            if own > written and not (owed | needs) & ~written & (own - 1) and not echoes & written
         )
 
     def _is_enough(self, written: int) -> bool:
