@@ -30,7 +30,7 @@ TOLERANCE = 0.15
 _LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
 # Where it can only lengthen or shorten runs of sentences, it has more rein.
-_LEAST_WORTH_IF_SPARSE, _LEAST_WORTH = 0.93, 0.8
+_LEAST_WORTH_IF_SPARSE, _LEAST_WORTH = 0.93, 0.85
 # No piece is this long, so a text with more characters a token is over the limit without being tokenized.
 _MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
