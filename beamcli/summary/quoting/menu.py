@@ -71,7 +71,7 @@ class Menu:
             return "that sentence is already quoted"
         if own < order.written:
             return "that sentence comes earlier in the source"
-        if (order.owed | self._needs[index]) & ~order.written & (own - 1):
+        if _passes_over(own, order.written, order.owed | self._needs[index]):
             return "the lead, or another sentence that is needed, comes first"
         if order.written & self._echoes[index]:
             return "that sentence would repeat words of another"
@@ -87,7 +87,7 @@ class Menu:
                     return f"would end without the sentence that gives {need.reason}"
         if order.owed & ~order.written:
             return "would end without a sentence that must come"
-        if order.written & self._headings & ~order.owed:
+        if self._has_bare_heading(order.written, order.owed):
             return "would end with a heading that has nothing under it"
         if order.words not in self.demands.words:
             return f"would end before {self.demands.words.start} words"
@@ -110,8 +110,7 @@ class Menu:
     def _find_ending(self, written: int, owed: int, words: int) -> bool:
         if words >= self.demands.words.stop:
             return False
-        missing = owed & ~written
-        is_closed = not missing and not written & self._headings & ~owed
+        is_closed = not owed & ~written and not self._has_bare_heading(written, owed)
         if is_closed and words in self.demands.words and self._is_enough(written):
             return True
         return any(
@@ -119,8 +118,11 @@ class Menu:
             for own, needs, length, echoes in zip(
                 self._own, self._needs, self._lengths, self._echoes, strict=True
             )
-            if own > written and not (owed | needs) & ~written & (own - 1) and not echoes & written
+            if own > written and not _passes_over(own, written, owed | needs) and not echoes & written
         )
+
+    def _has_bare_heading(self, written: int, owed: int) -> bool:
+        return bool(written & self._headings & ~owed)
 
     def _is_enough(self, written: int) -> bool:
         worth = sum(self.demands.worth[sentence] for sentence, own in self._bits.items() if own & written)
@@ -128,3 +130,8 @@ class Menu:
 
     def _set_of(self, sentences: Iterable[Sentence]) -> int:
         return sum({self._bits.get(sentence, 0) for sentence in sentences})
+
+
+def _passes_over(own: int, written: int, owed: int) -> bool:
+    """Whether to write `own` next would leave behind an earlier sentence that is owed."""
+    return bool(owed & ~written & (own - 1))
