@@ -12,7 +12,8 @@ from beamcli.options import DEFAULT_MODEL, Options
 from beamcli.results import Failure, Summary
 from beamcli.summary.combining import combine
 from beamcli.summary.pipeline import Run, summarize_together
-from beamcli.summary.plan import Plan, make_plan
+from beamcli.summary.plan import Plan
+from beamcli.summary.planning import make_plan
 
 if TYPE_CHECKING:
     from beamcli.render.recording import Trace

@@ -13,7 +13,8 @@ from beamcli.parallel.ordering import in_order
 from beamcli.results import Failure, Summary
 from beamcli.search.engine import Engine
 from beamcli.summary.pipeline import summarize_together
-from beamcli.summary.plan import Plan, make_plan
+from beamcli.summary.plan import Plan
+from beamcli.summary.planning import make_plan
 
 Item = str | Document | Failure
 Result = Summary | Failure

@@ -2,31 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from beamcli.engines.model import Model
-from beamcli.errors import InputError
-from beamcli.results import Citation, PassageSummary, Summary
+from beamcli.results import Summary
 from beamcli.search.loop import Outcome
 from beamcli.search.settings import Beam
-from beamcli.summary.excerpts import excerpts
-from beamcli.summary.outline import Outline
-from beamcli.summary.paraphrase.writing import close_spaces, write
-from beamcli.summary.passages import TOLERANCE
-from beamcli.summary.phrase_guards import broken_promises
 from beamcli.summary.plan import Plan
-from beamcli.summary.quoting.printing import cite, source_of
-from beamcli.summary.vocabulary import vocabulary_of
-from beamcli.text.words import count_words, runs_of
-
-# A run of this many words in two passages' sentences is an echo.
-_ECHO = 5
+from beamcli.summary.vocabulary import close_spaces
 
 
 def assemble(plan: Plan, outcomes: Sequence[Outcome], model: Model) -> Summary:
     """`outcomes` holds one for each of the plan's passages."""
-    best, *others = _distinct(plan, summaries(plan, outcomes, model)) if outcomes else [_without_search(plan)]
-    if plan.kind != "quote":
+    best, *others = _distinct(plan, summaries(plan, outcomes, model))
+    if plan.has_phrase_guards:
+        from beamcli.summary.phrase_guards import broken_promises
+
         best = replace(best, warnings=[*best.warnings, *broken_promises(best.summary, plan.options)])
     best = _with_proofs(best, outcomes)
     return replace(best, alternatives=tuple(others)) if plan.options.n_best > 1 else best
@@ -34,13 +24,15 @@ def assemble(plan: Plan, outcomes: Sequence[Outcome], model: Model) -> Summary:
 
 def summaries(plan: Plan, outcomes: Sequence[Outcome], model: Model) -> Iterator[Summary]:
     """One for each place among the searches' results, the best first."""
-    for place in range(max(len(outcome.beams) for outcome in outcomes)):
+    for place in range(max((len(outcome.beams) for outcome in outcomes), default=1)):
         beams = [outcome.beams[min(place, len(outcome.beams) - 1)] for outcome in outcomes]
         finishes = [_finish(outcome, beam) for outcome, beam in zip(outcomes, beams, strict=True)]
         if plan.kind in ("raw", "task"):
             yield _answer(plan, beams[0], finishes[0], model)
         else:
-            yield _summary(plan, beams, finishes, model)
+            from beamcli.summary.cited import cited_summary
+
+            yield cited_summary(plan, beams, finishes, model)
 
 
 def _with_proofs(summary: Summary, outcomes: Sequence[Outcome]) -> Summary:
@@ -76,40 +68,6 @@ def _finish(outcome: Outcome, beam: Beam) -> str:
     return "eos" if beam.finished else "blocked" if outcome.blocked else "length"
 
 
-def _result(plan: Plan, text: str, finish: str, warnings: Iterable[str] = ()) -> Summary:
-    return Summary(
-        id=plan.document.id,
-        title=plan.document.title,
-        summary=text,
-        score=None,
-        token_ids=None,
-        finish=finish,
-        seed=plan.options.seed,
-        warnings=[*plan.warnings, *warnings],
-    )
-
-
-def _without_search(plan: Plan) -> Summary:
-    assert plan.survey is not None
-    if plan.kind == "nothing_found":
-        return _result(plan, "", plan.kind)
-    if plan.kind == "too_short":
-        parts = [(sentence, sentence.end) for sentence in Outline(plan.document).sentences]
-    elif not (parts := excerpts(plan.survey)):
-        raise InputError("has no sentences or phrases to summarize; give a document with some prose in it")
-    citations = tuple(
-        Citation(
-            sentence=sentence.text[: end - sentence.start] + "…" * (end < sentence.end),
-            sources=(source_of(sentence, is_combined=plan.survey.is_combined),),
-            kept=((sentence.start, end),),
-        )
-        for sentence, end in parts
-    )
-    lines = "\n".join(citation.sentence for citation in citations)
-    text = plan.document.text.strip() if plan.kind == "too_short" else lines
-    return replace(_result(plan, text, plan.kind), citations=citations)
-
-
 def _answer(plan: Plan, beam: Beam, finish: str, model: Model) -> Summary:
     """The model's own text."""
     warnings = []
@@ -122,93 +80,4 @@ def _answer(plan: Plan, beam: Beam, finish: str, model: Model) -> Summary:
         text = f" {text}"  # some decoders drop the space that joins it to what it continues
     if not text:
         warnings.append("the best-scoring sequence has no text; try --min-length or --length-penalty 1")
-    return replace(_result(plan, text, finish, warnings), score=beam.score, token_ids=list(beam.tokens))
-
-
-def _summary(plan: Plan, beams: Sequence[Beam], finishes: Sequence[str], model: Model) -> Summary:
-    given = _quoted(plan, beams) if plan.kind == "quote" else _paraphrased(plan, beams, model)
-    citations = tuple(sorted(chain(*given), key=lambda placed: placed[0]))
-    text = _joined(citations)
-    summary = _result(plan, text, "joined", _warnings(plan, text, beams, finishes))
-    summary = replace(summary, citations=tuple(citation for _, citation in citations))
-    if len(beams) == 1:
-        return replace(summary, score=beams[0].score, token_ids=list(beams[0].tokens), finish=finishes[0])
-    passages = tuple(
-        PassageSummary(
-            spans=passage.spans,
-            summary=_joined(own),
-            score=beam.score,
-            token_ids=list(beam.tokens),
-            finish=finish,
-        )
-        for passage, own, beam, finish in zip(plan.passages, given, beams, finishes, strict=True)
-    )
-    return replace(summary, passages=passages)
-
-
-Placed = tuple[int, Citation]  # with its place in the summary
-
-
-def _joined(citations: Iterable[Placed]) -> str:
-    return " ".join(citation.sentence for _, citation in citations)
-
-
-def _quoted(plan: Plan, beams: Sequence[Beam]) -> list[list[Placed]]:
-    assert plan.survey is not None
-    chosen = [
-        (quote, number)
-        for number, (passage, beam) in enumerate(zip(plan.passages, beams, strict=True))
-        for quote in (passage.quoting.quotes_in(beam.tokens) if passage.quoting else ())
-    ]
-    chosen.sort(key=lambda own: own[0].sentence.place)
-    given: list[list[Placed]] = [[] for _ in beams]
-    for place, citation in enumerate(cite([quote for quote, _ in chosen], plan.survey)):
-        given[chosen[place][1]].append((place, citation))
-    return given
-
-
-def _paraphrased(plan: Plan, beams: Sequence[Beam], model: Model) -> list[list[Placed]]:
-    """Whole sentences that no earlier passage has said; failing any, what there is."""
-    assert plan.survey is not None
-    written = [
-        list(write(model.tokenizer.decode(beam.tokens), passage.sentences, vocabulary_of(model.tokenizer)))
-        for passage, beam in zip(plan.passages, beams, strict=True)
-    ]
-    any_whole = any(own.is_whole for own in chain(*written))
-    given: list[list[Placed]] = []
-    said: set[tuple[str, ...]] = set()
-    for number, sentences in enumerate(written):
-        kept = [
-            own
-            for own in sentences
-            if own.is_whole == any_whole and said.isdisjoint(runs_of(own.text, _ECHO))
-        ]
-        said.update(*(runs_of(own.text, _ECHO) for own in kept))
-        sources = [
-            (source_of(own.source, is_combined=plan.survey.is_combined),) if own.source else ()
-            for own in kept
-        ]
-        given.append(
-            [
-                (number, Citation(sentence=own.text, sources=near))
-                for own, near in zip(kept, sources, strict=True)
-            ]
-        )
-    return given
-
-
-def _warnings(plan: Plan, text: str, beams: Sequence[Beam], finishes: Sequence[str]) -> Iterator[str]:
-    length, wanted = count_words(text), plan.options.words
-    # A short answer is no fault: the document may say little on the topic.
-    if wanted and (length - wanted if plan.options.about else abs(length - wanted)) > TOLERANCE * wanted:
-        yield f"whole sentences came to {length} words, not the {wanted} wanted"
-    cut = next((index for index, finish in enumerate(finishes) if finish != "eos"), None)
-    if cut is not None:
-        steps = len(beams[cut].tokens)
-        cause = f"reached --max-length {steps}" if finishes[cut] == "length" else "had no allowed word left"
-        if text.endswith("…") and plan.kind == "paraphrase":
-            yield f"the search {cause} before it finished a sentence"
-        elif plan.kind == "quote":
-            yield f"the search {cause}; the summary has what it finished and what must come"
-        else:
-            yield f"the search {cause}, so the summary ends at its last full sentence"
+    return replace(plan.result(text, finish, warnings), score=beam.score, token_ids=list(beam.tokens))

@@ -1,28 +1,27 @@
-"""Sets up one search: what the model reads, and the guards on what it writes."""
+"""Sets up one search of a summary: what the model reads, and the guards on what it writes."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from beamcli.engines.model import Model
 from beamcli.errors import InputError
-from beamcli.options import MAX_STEPS, Options
+from beamcli.options import Options
 from beamcli.results import Span
 from beamcli.search.rules import Guard
-from beamcli.search.settings import SearchSettings, Tokens
+from beamcli.search.settings import Tokens
 from beamcli.summary.choosing import Portion
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.paraphrase.endings import Length, WholeSentences
 from beamcli.summary.paraphrase.repeats import NoRepeat
+from beamcli.summary.plan import Passage
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.menu import Demands, Menu
 from beamcli.summary.quoting.references import Need
-from beamcli.summary.settings import search_settings
+from beamcli.summary.settings import pass_limit, search_settings
 from beamcli.summary.survey import Survey
 from beamcli.summary.vocabulary import OnlyText, vocabulary_of
 
-MAX_PASS_TOKENS = 4096
 ONE_PASS_TOKENS = 1500
 # How far a summary may be from --words with no warning, as a share of it.
 TOLERANCE = 0.15
@@ -31,26 +30,12 @@ _LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
 # Where it can only lengthen or shorten runs of sentences, it has more rein.
 _LEAST_WORTH_IF_SPARSE, _LEAST_WORTH = 0.93, 0.85
-# No piece is this long, so a text with more characters a token is over the limit without being tokenized.
-_MOST_CHARACTERS_A_TOKEN = 64
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
 # Pressed for more words than this from one pass, a small model rambles.
 _ONE_PASS_WORDS = 60
 _FEWEST_WORDS, _ENOUGH_WORDS = 36, 70
 # A word takes a token or two, and the search needs room to finish its sentence.
 _TOKENS_FOR_A_WORD = 3
-
-
-@dataclass(frozen=True)
-class Passage:
-    """One search: the parts of the document that it reads, as the model's input, and its settings."""
-
-    spans: tuple[Span, ...]
-    source: Tokens
-    settings: SearchSettings
-    sentences: Sequence[Sentence] = ()
-    quoting: SourceGuard | None = None
-    draft: Sequence[Sentence] = ()  # what the scorer alone would choose
 
 
 def quoting(portion: Portion, words: float, survey: Survey, options: Options, model: Model) -> Passage:
@@ -106,33 +91,6 @@ def whole(outline: Outline, options: Options, model: Model) -> Passage | None:
         return None
     usual = Length(min(_FEWEST_WORDS, sum(sentence.length for sentence in sentences) // 4), _ENOUGH_WORDS)
     return _paraphrasing(sentences, _length_near(options.words) if options.words else usual, options, model)
-
-
-def unguarded(text: str, options: Options, model: Model) -> Passage:
-    """The whole document in one pass, for --raw and for tasks other than a summary."""
-    limit = _pass_limit(model)
-    read = text[: limit * _MOST_CHARACTERS_A_TOKEN]
-    tokens = model.continuing(read) if options.complete else model.input_for(options.prompt, read)
-    if len(tokens) > limit or len(read) < len(text):
-        remedy = (
-            "shorten it"
-            if options.complete
-            else "drop --raw, or shorten it"
-            if options.raw
-            else "only summaries are made in parts, so split it"
-        )
-        if options.asks_question and not options.raw:
-            remedy = "to ask a question of a long document, give it to --about and not to --prompt"
-        raise InputError(f"more than {limit:,} tokens, the most for one pass; {remedy}")
-    guards: list[Guard[Any]] = []
-    steps = options.steps
-    if not options.raw:
-        guards.append(OnlyText(model.tokenizer, frozenset(model.conventions.ends)))
-        # A translation is about as long as its source.
-        steps = options.max_length or min(MAX_STEPS, max(steps, 2 * len(tokens)))
-    if options.repeat_words:
-        guards.append(NoRepeat(options.repeat_words, text, vocabulary_of(model.tokenizer)))
-    return Passage(((0, len(text)),), tokens, search_settings(options, model, tokens, guards, steps))
 
 
 def _length_near(words: float) -> Length:
@@ -191,8 +149,4 @@ def _spans(sentences: Sequence[Sentence]) -> tuple[Span, ...]:
 
 def _reading_limit(model: Model) -> int:
     """A decoder-only model's summary must fit in the same window."""
-    return _pass_limit(model) * 2 // 3 if model.is_decoder_only else _pass_limit(model)
-
-
-def _pass_limit(model: Model) -> int:
-    return min(MAX_PASS_TOKENS, model.conventions.window or MAX_PASS_TOKENS)
+    return pass_limit(model) * 2 // 3 if model.is_decoder_only else pass_limit(model)

@@ -10,7 +10,7 @@ from beamcli.errors import OptionError
 from beamcli.options import Options
 from beamcli.search.rules import Guard, Ways
 from beamcli.search.settings import Tokens
-from beamcli.summary.passages import Passage
+from beamcli.summary.plan import Passage
 from beamcli.text.folding import fold, has_phrase, is_in_word, phrase_pattern
 
 _NOT_A_CHARACTER = "\ufffd"

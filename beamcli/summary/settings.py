@@ -13,6 +13,12 @@ from beamcli.search.strategies.beam import KeepBest
 from beamcli.search.strategies.sample import Sampling
 from beamcli.search.strategies.strategy import Strategy
 
+_MOST_PASS_TOKENS = 4096
+
+
+def pass_limit(model: Model) -> int:
+    return min(_MOST_PASS_TOKENS, model.conventions.window or _MOST_PASS_TOKENS)
+
 
 def search_settings(
     options: Options, model: Model, source: Tokens, guards: Sequence[Guard[Any]], steps: int

@@ -16,6 +16,7 @@ _SYMBOLS = {"Sc": "$", "Sm": "=", "Ps": "(", "Pe": ")", "Pd": "-", "Pi": '"', "P
 _ANY_SYMBOL = "*"
 _NOT_A_CHARACTER = "\ufffd"
 _LETTERS = re.compile(r"[^\W\d_]+")
+_SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _COMMON_RUSSIAN_WORD = " на"
 _SAMPLES, _SAMPLE_SIZE = 40, 400
@@ -95,3 +96,7 @@ class OnlyText:
 
     def strike(self, state: None, token: int) -> str | None:
         return "is not text" if self.tokenizer.is_control(token) and token not in self.ends else None
+
+
+def close_spaces(text: str) -> str:
+    return _SPACE_BEFORE_PUNCTUATION.sub("", text).strip()

@@ -52,6 +52,13 @@ def test_one_document_imports_only_what_it_uses(command, samples):
     assert not modules & NEVER_FOR_ONE_DOCUMENT
 
 
+def test_raw_imports_nothing_that_chooses_sentences(command, samples):
+    status, modules = imported_by("summarize", "--raw", "--max-length", "8", str(samples / "wiki-fox.txt"))
+    assert status == 0
+    assert "beamcli.summary.pipeline" in modules
+    assert not modules & {"beamcli.summary.outline", "beamcli.summary.survey"}
+
+
 def test_the_command_reference_is_current():
     run = subprocess.run(
         [sys.executable, ROOT / "scripts" / "command_docs.py", "--check"], capture_output=True

@@ -9,12 +9,12 @@ import pytest
 
 import beamcli
 from beamcli.events import Step
-from beamcli.summary.plan import default_words
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.menu import Demands, Menu
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.scorer import rank
 from beamcli.summary.salience.weights import shipped
+from beamcli.summary.shortlist import default_words
 
 CASES = Path(__file__).with_name("misleading")
 MISLEADING = [json.loads(line) for line in (CASES / "index.jsonl").read_text("utf-8").splitlines()]

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from beamcli.summary.outline import Sentence
 from beamcli.summary.paraphrase.endings import ends_sentence
-from beamcli.summary.vocabulary import Vocabulary
+from beamcli.summary.vocabulary import Vocabulary, close_spaces
 from beamcli.text.english import FUNCTION_WORDS
 from beamcli.text.sentences import has_stop, split_at_stops
 from beamcli.text.words import PLAIN_WORD, runs_of, terms_of
 
-_SPACE_BEFORE_PUNCTUATION = re.compile(r" +(?=[.,!?;:](?!\w))")
 _UNIT = re.compile(rf"{PLAIN_WORD.pattern}|\S")
 _QUOTATION_MARKS = "'\""  # the source's own have a direction, which the model's lack
 _SET_APART = re.compile(r"(?<= \.) ")  # a stop with a space before it ends a sentence, whatever follows
@@ -22,10 +21,6 @@ class Written(NamedTuple):
     text: str
     source: Sentence | None
     is_whole: bool
-
-
-def close_spaces(text: str) -> str:
-    return _SPACE_BEFORE_PUNCTUATION.sub("", text).strip()
 
 
 def write(text: str, sources: Sequence[Sentence], vocabulary: Vocabulary) -> Iterator[Written]:
