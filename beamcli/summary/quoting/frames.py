@@ -48,9 +48,7 @@ class Frames:
         if cues.ANNOUNCING.search(sentence.text) and ":" not in sentence.text:
             frames += [(following, "what it announces") for following in sentence.after(1)]
         yield from (Need(frame, frame.terms, reason) for frame, reason in frames)
-        yield from (
-            Need(frame, frame.terms, reason, is_guess=True) for frame, reason in self._fitted(sentence)
-        )
+        yield from (Need(frame, frame.terms, reason).as_guess() for frame, reason in self._fitted(sentence))
 
     def _fitted(self, claim: Sentence) -> Iterator[Frame]:
         """Many a turn is made by plain facts, with no word that a list could hold."""

@@ -11,14 +11,14 @@ from beamcli.summary.quoting.cuts import find_cuts
 from beamcli.summary.quoting.flaws import Flaws
 from beamcli.summary.quoting.frames import Frames
 from beamcli.summary.quoting.names import Names
-from beamcli.summary.quoting.references import Need, References
+from beamcli.summary.quoting.references import Need, References, Strength
 from beamcli.summary.salience.scorer import Ranking
 from beamcli.text.english import FUNCTION_WORDS
 from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
 
 # Each further cut doubles a sentence's forms.
 _MOST_CUTS = 3
-# The longest chain of needs that a sentence is worth, in sentences, and that a soft need is, in words.
+# The longest chain of needs that a sentence is worth, in sentences, and that a helpful one is, in words.
 _LONGEST_CHAIN, _CHEAP_CHAIN = 6, 60
 _SAMPLE = 20_000
 
@@ -100,14 +100,17 @@ class Quoter:
         return needs
 
     def _is_met(self, need: Need) -> bool:
-        if not (need.is_soft or need.is_guess):
+        if need.strength is Strength.SURE:
             return True
-        group = self._closure(need.sentence, self._wants if need.is_soft else self._sure_needs)
-        is_cheap = group is not None and (need.is_guess or sum(own.length for own in group) <= _CHEAP_CHAIN)
-        return self.flaws.can_support(need.sentence) and is_cheap
+        if not self.flaws.can_support(need.sentence):
+            return False
+        if need.strength is Strength.GUESSED:
+            return self._closure(need.sentence, self._sure_needs) is not None
+        group = self._closure(need.sentence, self._wants)
+        return group is not None and sum(own.length for own in group) <= _CHEAP_CHAIN
 
     def _sure_needs(self, sentence: Sentence) -> list[Need]:
-        return [need for need in self._wants(sentence) if not (need.is_soft or need.is_guess)]
+        return [need for need in self._wants(sentence) if need.strength is Strength.SURE]
 
     def _closure(
         self, sentence: Sentence, needs_of: Callable[[Sentence], Sequence[Need]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from beamcli.results import Span
@@ -20,14 +21,25 @@ _TIME_ADVERBS = ("earlier", "later")
 _PLACE_OR_THING = re.compile(r"\b(?:there|it|them)\b")
 
 
+class Strength(Enum):
+    SURE = auto()  # without it, its sentence is not quoted
+    GUESSED = auto()  # it comes if it can, but is too unsure to rule its sentence out
+    HELPFUL = auto()  # it comes if it is short, and a reader is not misled without it
+
+
 class Need(NamedTuple):
     """A sentence that must come too, and the terms of it that no cut may take."""
 
     sentence: Sentence
     terms: frozenset[str]
     reason: str
-    is_soft: bool = False  # it helps, but a reader is not misled without it
-    is_guess: bool = False  # it comes if it can, but is not sure enough to rule its sentence out
+    strength: Strength = Strength.SURE
+
+    def as_guess(self) -> "Need":
+        return self._replace(strength=Strength.GUESSED)
+
+    def as_help(self) -> "Need":
+        return self._replace(strength=Strength.HELPFUL)
 
 
 class References:
@@ -49,7 +61,8 @@ class References:
                 yield self._person(sentence, f'"{found[0]}"')
         for phrase in referring.leaning():
             if not (phrase.is_subject and self._people(sentence, phrase.start)):
-                yield self._previous(sentence, phrase.reason)._replace(is_soft=phrase.words in _TIME_ADVERBS)
+                need = self._previous(sentence, phrase.reason)
+                yield need.as_help() if phrase.words in _TIME_ADVERBS else need
         for phrase in referring.pointing():
             term = term_of(phrase.noun.lower())
             if holder := next(self._earlier(sentence, _NEAR, term), None):
@@ -85,13 +98,13 @@ class References:
             owner = next((own for own in holders if term in _brought_in(own.text)), holders[-1])
             # "The parties" of a contract are spoken of all the time, and need no introduction.
             is_constant = len(holders) > _CONSTANT_USE and sentence.index - owner.index > _NEAR
-            is_soft = is_constant or not (phrase.is_subject or phrase.is_stand_in)
-            yield Need(owner, frozenset({term}), phrase.reason, is_soft)
+            need = Need(owner, frozenset({term}), phrase.reason)
+            yield need if (phrase.is_subject or phrase.is_stand_in) and not is_constant else need.as_help()
             # "Across the road is the Lantern Grill. The restaurant" may have an owner that is not called so.
             rival = self._previous(sentence, phrase.reason)
             is_near = phrase.is_subject and rival.sentence.paragraph == sentence.paragraph
             if is_near and rival.sentence is not owner and self._brings_in_a_name(rival.sentence):
-                yield rival._replace(is_guess=True)
+                yield rival.as_guess()
         elif sentence.heading and term in sentence.heading.terms:
             yield Need(sentence.heading, frozenset({term}), phrase.reason)
         elif phrase.is_person:
@@ -103,7 +116,7 @@ class References:
             if phrase.is_stand_in or previous.paragraph == sentence.paragraph:
                 yield need
             elif previous.heading is sentence.heading and previous.paragraph == previous.index:
-                yield need._replace(is_soft=True)
+                yield need.as_help()
 
     def _brings_in_a_name(self, sentence: Sentence) -> bool:
         names = (own for own in self._names.within(sentence) if len(own.words) > 1)
@@ -113,11 +126,9 @@ class References:
         for mention in self._names.within(sentence):
             full = self._names.introduction(mention)
             if full and full.sentence is not sentence and not self._names.given_names(mention):
-                is_person = mention.is_personal or full.is_personal
                 first = self._names.first_use(full, self._flaws.of).sentence
-                yield Need(
-                    first, terms_of(" ".join(full.words)), f'"{mention.words[0]}"', is_soft=not is_person
-                )
+                need = Need(first, terms_of(" ".join(full.words)), f'"{mention.words[0]}"')
+                yield need if mention.is_personal or full.is_personal else need.as_help()
 
     def _previous(self, sentence: Sentence, reason: str) -> Need:
         """With nothing before it but headings and captions, a sentence is its own owner."""
