@@ -19,6 +19,7 @@ DATA = Path(__file__).with_name("data")
 MARKED, TURNING = "marked", "turning"
 KINDS = ("news", "long", "calls", "meetings", "contracts", MARKED, TURNING)
 _MARK = re.compile(r"\{\{(.+?)\}\}|\[\[(.+?)\]\]|<<(.+?)>>", re.DOTALL)
+_ALONE, _OPENING_WORDS = "◆", 6
 _MAIN_WORTH, _SUPPORT_WORTH, _OVERLAP_WORTH = 1.2, 0.7, 0.3
 
 
@@ -31,6 +32,7 @@ class Example:
     target: np.ndarray | None
     is_main: np.ndarray | None = None
     is_frame: np.ndarray | None = None
+    is_alone: np.ndarray | None = None
 
 
 def read_examples(folder, kinds, other_fold):
@@ -49,12 +51,13 @@ def read_examples(folder, kinds, other_fold):
 
 
 def as_published(outline):
-    """The news set lost its paragraphs, and the trees must not know news by that."""
+    """The news set lost its paragraphs, and the scorer must not know news by that."""
     return Outline(document_from_text("\n\n".join(sentence.text for sentence in outline.sentences)))
 
 
 def read_marked(kind=MARKED):
-    """In data/documents, {{this}} is a document's main point, and [[this]] matters next.
+    """In data/documents, {{this}} is a document's main point, and [[this]] matters next. A sentence
+    after ◆ is clear to a reader who has seen only the title and the first sentence.
 
     In data/turning.txt, {{this}} overturns or limits what came before, and <<this>> makes what follows
     someone else's words or a supposition.
@@ -62,6 +65,8 @@ def read_marked(kind=MARKED):
     for path in sorted(DATA.glob("documents/*.txt" if kind == MARKED else "turning.txt")):
         _, *parts = re.split(r"^=== (\S+)\n", path.read_text("utf-8"), flags=re.MULTILINE)
         for name, marked in zip(parts[::2], parts[1::2], strict=True):
+            _, *after_alone = marked.split(_ALONE)
+            marked = marked.replace(_ALONE, "")
             with tempfile.TemporaryDirectory() as scratch:
                 file = Path(scratch, name)
                 file.write_text(_MARK.sub(lambda found: found[found.lastindex], marked), "utf-8")
@@ -71,7 +76,8 @@ def read_marked(kind=MARKED):
             record = {"id": name, "reference": " ".join(marks)}
             rest = _OVERLAP_WORTH * overlaps(outline, record["reference"])
             target = np.select([is_main, is_support], [_MAIN_WORTH, _SUPPORT_WORTH], rest)
-            yield Example(kind, record, outline, counts_of(outline), target, is_main, is_frame)
+            is_alone = _are_at_start(outline, after_alone)
+            yield Example(kind, record, outline, counts_of(outline), target, is_main, is_frame, is_alone)
 
 
 def lines(name):
@@ -108,3 +114,9 @@ def _are_within(outline, text):
     return np.array(
         [not level and (some & pairs).total() > 0.8 * max(some.total(), 1) for some, level in own]
     )
+
+
+def _are_at_start(outline, texts):
+    openings = [PLAIN_WORD.findall(text)[:_OPENING_WORDS] for text in texts]
+    own = (PLAIN_WORD.findall(sentence.text)[:_OPENING_WORDS] for sentence in outline.sentences)
+    return np.array([words in openings for words in own])

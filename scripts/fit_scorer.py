@@ -8,29 +8,31 @@ read too. It needs the `bench` extra.
 """
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 import numpy as np
 from examples import KINDS, MARKED, TURNING, lines, read_examples
+from networks import Lesson, log_loss, ranking_loss, squared_error, train
 from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from beamcli.summary.salience.counts import BUCKETS, Counts
-from beamcli.summary.salience.features import describe, describe_terms, describe_turns
+from beamcli.summary.salience.features import describe, describe_terms, describe_turns, keywords_of
 from beamcli.summary.salience.scorer import chance_of, coverage_of
-from beamcli.summary.salience.weights import DEPTH, FILE, Weights, predict
+from beamcli.summary.salience.weights import FILE, Weights
 from beamcli.text.words import terms_of
 
-FOLDS, NEWS_OPENING = 4, 3
-# Beside a kind with real references. With more, the scorer does worse on those.
-MARKED_SHARE = 0.3
-# For the main point it is the other way round: only the marked documents say outright which it is.
-MAIN_SHARES = {MARKED: 1, "news": 0.4}
+FOLDS, FITS, NEWS_OPENING = 4, 3, 3
+# What the marked documents count for, beside a kind with real references. A linear model has one weight a
+# word for all kinds, and with more does worse on those; a network can tell the kinds apart.
+MARKED_SHARE, MARKED_SHARE_IN_A_NETWORK = 0.3, 2
+MOST_FOR_A_DOCUMENT = 5  # or the few long ones would be learnt by heart
+# Only the marked documents say outright which sentence is the main point.
+MAIN_WEIGHTS, OTHER_MAIN_WEIGHT = {MARKED: 0.075, "news": 0.03}, 0.01
+SCORE_WEIGHT, RANKING_WEIGHT = 6, 0.3
 # The other kinds have turns too, which nobody marked, so they count for less against them.
-TURN_SHARES = {TURNING: 1, "news": 0.5, MARKED: 0.25, "long": 0.1}
+TURN_SHARES = {TURNING: 1, "news": 0.5, MARKED: 0.15, "long": 0.1}
 
 
 def hashed(counts):
@@ -42,18 +44,11 @@ def packed(model):
     return np.append(model.coef_.ravel(), model.intercept_).astype(np.float16)
 
 
-def shares_of(examples, size=lambda example: example.counts.size):
-    """Each kind counts alike, and within it each document."""
+def document_shares(examples, marked=MARKED_SHARE):
+    """Each kind counts alike, but for the marked one, and within it each document."""
     documents = Counter(example.kind for example in examples)
-    shares = np.concatenate(
-        [
-            np.full(
-                size(own), 1 / size(own) / documents[own.kind] * (MARKED_SHARE if own.kind == MARKED else 1)
-            )
-            for own in examples
-        ]
-    )
-    return shares / shares.mean()
+    shares = np.array([(marked if own.kind == MARKED else 1) / documents[own.kind] for own in examples])
+    return shares * documents.total() / len(documents)
 
 
 def fit_point(examples):
@@ -87,61 +82,31 @@ def fit_clutter(examples):
 def fit_wording(examples):
     rows = sparse.vstack([hashed(example.counts) for example in examples])
     target = np.concatenate([example.target - example.target.mean() for example in examples])
-    return packed(Ridge(alpha=70).fit(rows, target, shares_of(examples)))
-
-
-def fit_forest(rows, target, weights, trees):
-    """Of a yes or no, it gives the log-odds."""
-    is_choice = target.dtype == bool
-    model = (HistGradientBoostingClassifier if is_choice else HistGradientBoostingRegressor)(
-        max_iter=trees,
-        max_depth=DEPTH,
-        learning_rate=(10 if is_choice else 7) / trees,
-        min_samples_leaf=30 if is_choice else 100,
-        max_features=0.3,
-        l2_regularization=10 if is_choice else 100,
-        early_stopping=False,
-        random_state=0,
-    ).fit(rows, target, weights)
-    forest = np.zeros((trees, 2 ** (DEPTH + 1) - 1, 2), np.float32)
-
-    def fill(tree, nodes, node, place, offset):
-        own = nodes[node]
-        if place >= 2**DEPTH - 1:
-            tree[place, 1] = own["value"] + offset
-            return
-        tree[place] = (0, 0) if own["is_leaf"] else (own["feature_idx"], own["num_threshold"])
-        for side, child in enumerate(("left", "right"), 1):
-            fill(tree, nodes, node if own["is_leaf"] else own[child], 2 * place + side, offset)
-
-    # scikit-learn has no public view of these trees, so the copy is checked against its predictions.
-    for tree, (predictor,) in zip(forest, model._predictors, strict=True):
-        fill(tree, predictor.nodes, 0, 0, model._baseline_prediction.item() / trees)
-    expected = (model.decision_function if is_choice else model.predict)(rows[:2000])
-    assert np.median(abs(predict(forest, rows[:2000]) - expected)) < 1e-4
-    return forest
+    sizes = [example.counts.size for example in examples]
+    shares = np.repeat(document_shares(examples) / sizes, sizes)
+    return packed(Ridge(alpha=70).fit(rows, target, shares / shares.mean()))
 
 
 def fit_terms(examples, clutter, rarity):
-    """Also gives what the forest makes of each example's sentences."""
-    rows, targets = [], []
-    for example in examples:
+    """Also gives what the network makes of each example's sentences."""
+    lessons = []
+    for example, share in zip(examples, document_shares(examples), strict=True):
         counts, wanted = example.counts, terms_of(example.record["reference"])
         own_rarity = rarity[counts.term_buckets].astype(float)
-        rows.append(describe_terms(example.outline, counts, chance_of(counts, clutter), own_rarity))
+        rows = describe_terms(example.outline, counts, chance_of(counts, clutter), own_rarity)
         # Scaled so that a long reference counts no more than a short one.
-        found = np.array([term in wanted for term in counts.term_ids])
-        targets.append(found * np.sqrt(25 / max(found.sum(), 10)))
-    shares = shares_of(examples, lambda example: len(example.counts.term_ids))
-    forest = fit_forest(np.vstack(rows), np.concatenate(targets), shares, 60)
-    return forest, [
-        coverage_of(own.counts, predict(forest, described))
-        for own, described in zip(examples, rows, strict=True)
+        found = np.array([[term in wanted] for term in counts.term_ids])
+        target = found * np.sqrt(25 / max(found.sum(), 10))
+        lessons.append(Lesson(rows, target, np.full(found.shape, share / len(found))))
+    network = train(lessons, squared_error, wide=32, reach=0, epochs=6, fits=1)
+    return network, [
+        coverage_of(own.counts, network.predict(lesson.rows)[0])
+        for own, lesson in zip(examples, lessons, strict=True)
     ]
 
 
-def describe_all(examples, clutter, coverages):
-    """The trees see the linear models' scores as on new text: from fits that left the document out."""
+def describe_all(examples, clutter, rarity, coverages):
+    """The network sees the linear models' scores as on new text: from fits that left the document out."""
     rows = [None] * len(examples)
     for fold in range(FOLDS):
         others = [example for at, example in enumerate(examples) if at % FOLDS != fold]
@@ -149,24 +114,43 @@ def describe_all(examples, clutter, coverages):
         for at in range(fold, len(examples), FOLDS):
             outline, counts = examples[at].outline, examples[at].counts
             chances = chance_of(counts, clutter), chance_of(counts, point)
-            rows[at] = describe(outline, counts, counts.linear(wording), *chances, coverages[at])
+            keywords = keywords_of(counts, chances[0], rarity[counts.term_buckets].astype(float))
+            rows[at] = describe(outline, counts, keywords, counts.linear(wording), *chances, coverages[at])
     return rows
 
 
-def fit_main(examples, rows):
+def main_point_of(example):
     """Where nothing is marked, it is the sentence most like the reference; in news, an early one."""
-    target = [
-        own.is_main
-        if own.kind == MARKED
-        else np.arange(own.counts.size) == own.target[: NEWS_OPENING if own.kind == "news" else None].argmax()
-        for own in examples
-    ]
-    weights = np.concatenate([np.full(own.counts.size, MAIN_SHARES.get(own.kind, 0.15)) for own in examples])
-    return fit_forest(np.vstack(rows), np.concatenate(target), weights, 120)
+    if example.kind == MARKED:
+        return example.is_main
+    best = example.target[: NEWS_OPENING if example.kind == "news" else None].argmax()
+    return np.arange(example.counts.size) == best
+
+
+def fit_sentences(examples, rows):
+    lessons = []
+    shares = document_shares(examples, MARKED_SHARE_IN_A_NETWORK).clip(max=MOST_FOR_A_DOCUMENT)
+    for own, described, share in zip(examples, rows, shares, strict=True):
+        size = own.counts.size
+        is_alone = np.zeros(size) if own.is_alone is None else own.is_alone
+        weights = share / size, MAIN_WEIGHTS.get(own.kind, OTHER_MAIN_WEIGHT), is_alone.any() / size
+        targets = np.column_stack([own.target, main_point_of(own), is_alone])
+        lessons.append(Lesson(described, targets, np.tile(weights, (size, 1))))
+
+    def loss(*columns):
+        *parts, documents = columns
+        scores, choices = [part[:, 0] for part in parts], [part[:, 1:] for part in parts]
+        return (
+            SCORE_WEIGHT * squared_error(*scores, documents)
+            + RANKING_WEIGHT * ranking_loss(*scores, documents)
+            + log_loss(*choices, documents)
+        )
+
+    return train(lessons, loss, wide=64, reach=1, epochs=15, fits=FITS)
 
 
 def fit_turns(examples, clutter):
-    """The linear models of a turn's and a frame's wording, and the forests that weigh its neighbours."""
+    """The linear models of a turn's and a frame's wording, and the network that weighs its neighbours."""
     examples = [example for example in examples if example.kind in TURN_SHARES]
     none = [np.zeros(own.counts.size, bool) for own in examples]
     marks = [
@@ -194,10 +178,11 @@ def fit_turns(examples, clutter):
         for at in everyone[fold::FOLDS]:
             counts = examples[at].counts
             rows[at] = describe_turns(counts, *(chance_of(counts, model) for model in models))
-    forests = [fit_forest(np.vstack(rows), np.concatenate(own), np.concatenate(shares), 60) for own in marks]
-    return dict(
-        zip(("turn_wording", "frame_wording", "turn", "frame"), [*wordings(everyone), *forests], strict=True)
-    )
+    lessons = [
+        Lesson(own, np.column_stack(marked), np.column_stack([share, share]))
+        for own, share, *marked in zip(rows, shares, *marks, strict=True)
+    ]
+    return *wordings(everyone), train(lessons, log_loss, wide=32, reach=1, epochs=12, fits=FITS)
 
 
 def fit_rarity(examples):
@@ -213,17 +198,18 @@ def fit(examples):
     summarized = [example for example in whole if example.target is not None]
     clutter, rarity = fit_clutter(summarized), fit_rarity(whole)
     terms, coverages = fit_terms(summarized, clutter, rarity)
-    rows = describe_all(summarized, clutter, coverages)
-    target = np.concatenate([example.target for example in summarized])
+    rows = describe_all(summarized, clutter, rarity, coverages)
+    turn_wording, frame_wording, turns = fit_turns(examples, clutter)
     return Weights(
         wording=fit_wording(summarized),
         clutter=clutter,
         point=fit_point(summarized),
+        turn_wording=turn_wording,
+        frame_wording=frame_wording,
         rarity=rarity,
         terms=terms,
-        salience=fit_forest(np.vstack(rows), target, shares_of(summarized), 150),
-        main=fit_main(summarized, rows),
-        **fit_turns(examples, clutter),
+        sentences=fit_sentences(summarized, rows),
+        turns=turns,
     )
 
 
@@ -234,7 +220,7 @@ def fit(examples):
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=FILE)
 def main(folder, without, other_fold, output):
     examples = list(read_examples(folder, [kind for kind in KINDS if kind not in without], other_fold))
-    np.savez(output, **asdict(fit(examples)))
+    np.savez(output, **fit(examples).arrays())
 
 
 if __name__ == "__main__":

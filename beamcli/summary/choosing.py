@@ -23,8 +23,6 @@ _LEAST, _ROOM_TO_GROW = 0.55, 1.15
 _READ, _MOST_READ = 1.8, 2.3
 # A sentence that shares this much of its terms with another says the same.
 _NEAR_COPY, _FEWEST_SHARED = 0.65, 6
-# What is left of its worth without the sentence that it follows on from. Most orphans come after a gap.
-_AFTER_A_GAP, _AFTER_A_GAP_IF_SPARSE = 0.2, 0.75
 # What is left of a sentence's worth for each other that its file gives to a combined summary.
 _SAME_FILE = 0.5
 # As shares of the best sentence's score.
@@ -210,11 +208,8 @@ class _Picker:
             # The best answer comes first, however dull what it needs.
             mean = (mean + 3 * values[0]) / 4 if self._chosen else values[0]
         first = min(group, key=lambda own: own.index)
-        if (before := self._survey.run_up(first)) and before not in self._chosen:
-            return min(mean, values[0]) * (
-                _AFTER_A_GAP_IF_SPARSE if self._survey.is_sparse(first.outline) else _AFTER_A_GAP
-            )
-        return min(mean, values[0])
+        follows_on = self._survey.run_up(first) in self._chosen
+        return min(mean, values[0]) * (1 if follows_on else self._survey.clarity(first))
 
     def _crowding(self, group: Sequence[Sentence]) -> float:
         others = self._files[group[0].outline] + len(group) - 1

@@ -1,13 +1,13 @@
 """The sentences that a summary is built around: what the document is about, and what it comes to."""
 
 from collections.abc import Iterator
-
-import numpy as np
+from heapq import nlargest
+from itertools import islice
 
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
-from beamcli.summary.salience.scorer import Ranking
+from beamcli.summary.salience.scorer import Ranking, best_of
 from beamcli.summary.salience.structure import sums_up
 from beamcli.text.phrases import Phrases
 
@@ -16,11 +16,11 @@ _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 # As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
 # "you" at length warm up first.
-_GOOD_PLAIN_LEAD, _GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.15, 0.35, 0.8
+_GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.15, 0.8
 _SHORT_DOCUMENT = 60  # sentences
 _PERSONAL = 0.03  # the share of such words
-_LIKELY_POINT, _SURE_POINT, _BESIDE_THE_LEAD, _MOST_POINTS = 0.07, 0.35, 0.7, 3
-_LONGEST_SEARCH = 200
+_LIKELY_POINT, _MOST_POINTS = 0.06, 3
+_SURE_POINT, _BESIDE_THE_LEAD = 0.35, 0.7
 # These say so outright, too seldom in the examples for the fit to trust them.
 _SETTLING = Phrases(
     r"""(?:we|was|committee|board|council|members|team)(?:['’]ve|_have|_has|_\w+ly)?_(?:agreed|decided|resolved)
@@ -28,16 +28,15 @@ _SETTLING = Phrases(
     hereby_\w+ (?:we|i)_(?:\w+_)?(?:recommend|propose|conclude|show) (?:let['’]s|we['’]ll|we_will)_go décide
     beschließt beschlossen"""
 )
+_SETTLING_WORTH = 4
 
 
 def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
     sentences = ranking.outline.sentences
     start = abstract.index + 1 if (abstract := _abstract(sentences)) else 0
-    share = _GOOD_LEAD if ranking.outline.is_composed else _GOOD_PLAIN_LEAD
-    if len(sentences) > _SHORT_DOCUMENT and voice_of(ranking.counts).mean() > _PERSONAL:
-        share = _GOOD_PERSONAL_LEAD
-    good = share * float(np.mean(np.sort(ranking.scores)[-3:]))
+    warms_up = len(sentences) > _SHORT_DOCUMENT and voice_of(ranking.counts).mean() > _PERSONAL
+    good = (_GOOD_PERSONAL_LEAD if warms_up else _GOOD_LEAD) * best_of(ranking.scores)
     real = _real(sentences[start : start + _OPENING], ranking, quoter)
     for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):
         is_good = ranking.scores[sentence.index] >= good or start > 0
@@ -61,19 +60,20 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> list
     sentences, chances = ranking.outline.sentences, ranking.main
     if abstract := _abstract(sentences):
         sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
-        chances = chances / (sum(chances[own.index] for own in sentences) or 1)
-    elif ranking.outline.is_composed:
-        chances = chances / chances.sum()  # it has one point, however much or little looks like it
-        best = np.argsort(-ranking.scores * ranking.coverage, kind="stable")[:_LONGEST_SEARCH].tolist()
-        if settling := next((at for at in best if _SETTLING.search(sentences[at].text)), None):
-            chances[settling] = 1
-    # A report that opens with its point needs no other.
-    least, most = (_LIKELY_POINT, _MOST_POINTS) if ranking.outline.is_composed else (_SURE_POINT, 1)
-    least = max(least, _BESIDE_THE_LEAD * chances[lead.index] if lead else 0)
-    likely = sorted(
-        (own for own in sentences if chances[own.index] > least), key=lambda own: -chances[own.index]
+    if ranking.outline.is_composed:
+        # It has one point, however much or little looks like it.
+        least, most = _LIKELY_POINT * sum(chances[own.index] for own in sentences), _MOST_POINTS
+    else:
+        # An article that opens with its point needs no other.
+        least, most = max(_SURE_POINT, _BESIDE_THE_LEAD * chances[lead.index] if lead else 0), 1
+    ranked = nlargest(_OPENING, sentences, key=lambda own: chances[own.index])
+    settling = (
+        own for own in ranked if chances[own.index] > least / _SETTLING_WORTH and _SETTLING.search(own.text)
     )
-    return [own for own in _real(likely[:_OPENING], ranking, quoter) if quoter.with_needs(own)][:most]
+    likely = list(
+        dict.fromkeys([*islice(settling, 1), *(own for own in ranked if chances[own.index] > least)])
+    )
+    return [own for own in _real(likely, ranking, quoter) if quoter.with_needs(own)][:most]
 
 
 def _abstract(sentences: list[Sentence]) -> Sentence | None:

@@ -30,6 +30,7 @@ _LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
 # Where it can only lengthen or shorten runs of sentences, it has more rein.
 _LEAST_WORTH_IF_SPARSE, _LEAST_WORTH = 0.93, 0.85
+_CLEAR_ENOUGH = 0.75
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
 # Pressed for more words than this from one pass, a small model rambles.
 _ONE_PASS_WORDS = 60
@@ -71,8 +72,8 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
 
 
 def _run_up(sentence: Sentence, portion: Portion, survey: Survey) -> list[Need]:
-    """The search may open no gap that the draft does not have, unless the text is too long for runs."""
-    before = None if survey.is_sparse(sentence.outline) else survey.run_up(sentence)
+    """The search may open no gap that the draft does not have, unless what follows is clear all the same."""
+    before = survey.run_up(sentence) if survey.clarity(sentence) < _CLEAR_ENOUGH else None
     is_drafted = sentence in portion.draft and (sentence in portion.required or before not in portion.draft)
     return [Need(before, frozenset(), "what leads up to another")] if before and not is_drafted else []
 

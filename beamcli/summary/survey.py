@@ -27,6 +27,8 @@ _FILLER = terms_of(
 _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
 _LONG_TEXT, _MOST_ASIDES = 70, 20  # sentences
+_UNCLEAR, _UNCLEAR_IF_SPARSE = 0.2, 0.75
+_CLEAR = 0.6  # the chance of standing alone that costs nothing
 _REPEAT_COST = 0.6
 _SAMPLE, _FAIR = 80, 12
 # Of each document, this many sentences stand for it among the others.
@@ -68,13 +70,23 @@ class Survey:
 
     def run_up(self, sentence: Sentence) -> Sentence | None:
         """The sentence that it follows on from, and may lean on in ways that no rule sees."""
-        flaws = self.quoter(sentence.outline).flaws
+        outline = sentence.outline
+        flaws = self.quoter(outline).flaws
         before = next((own for own in sentence.before(_MOST_ASIDES) if not flaws.is_aside(own)), None)
-        if before is None or before.level or sentence.speaker or sentence is self.lead_of(sentence.outline):
-            return None
-        # A new paragraph is a fresh start, except where each sentence has its own, as in a newspaper.
-        is_newspaper = before.paragraph == before.index and not self.is_sparse(sentence.outline)
-        return before if before.paragraph == sentence.paragraph or is_newspaper else None
+        is_fresh = not before or before.level or outline.is_conversation or sentence is self.lead_of(outline)
+        return None if is_fresh else before
+
+    def clarity(self, sentence: Sentence) -> float:
+        """What is left of its worth without its run-up. Most orphans come after a gap."""
+        outline = sentence.outline
+        if not (before := self.run_up(sentence)):
+            return 1
+        # An article's sentences hang together, even where each has a paragraph of its own.
+        is_article = not (outline.is_composed or self.is_sparse(outline))
+        if is_article and before.paragraph in (sentence.paragraph, before.index):
+            return _UNCLEAR
+        least = _UNCLEAR if is_article or (outline.is_composed and not self.about) else _UNCLEAR_IF_SPARSE
+        return float(np.interp(self._whole[outline].alone[sentence.index], (0, _CLEAR), (least, 1)))
 
     def is_sparse(self, outline: Outline) -> bool:
         """A long text's summary has no room for runs of sentences, and neither has an answer."""

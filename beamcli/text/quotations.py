@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from beamcli.results import Span
 
-_OPENING = r"""(?<![^\s(\[:—–-])(?:["“„‘`]|'(?!\d0s|(?:em|til|n)\b))(?=[^\s,;)])|«"""
-_CLOSING = r"""(?<=\S)["”“'’](?!\w)|»"""
+# German points its guillemets inwards. A backtick opens a quotation, unless a second one closes it as code.
+_OPENING = (
+    r"""(?<![^\s(\[:—–-])(?:["“„‘]|»(?=\w)|`(?!`?+[^`']*`)|'(?!\d0s|(?:em|til|n)\b))(?=[^\s,;)])"""
+    r"|(?<![\w.!?])«"
+)
+_CLOSING = r"""(?<=\S)["”“'’](?!\w)|[»«]"""
 _MARK = re.compile(rf"({_OPENING})|{_CLOSING}")
 _SINGLE = "'‘’`"
 

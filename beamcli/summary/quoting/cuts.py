@@ -21,7 +21,7 @@ _CONNECTIVE = re.compile(
     r"(?:(?:But|And|Yet)(?! (?:for|another|again)\b),?|(?:However|Meanwhile|Moreover|Furthermore"
     r"|Additionally|Also"
     r"|In addition|Nevertheless|Nonetheless|Indeed|Finally|Lastly|So|Well|Anyway|Now|Still|Besides),"
-    r"|Meanwhile|So(?= (?:I|we|you|the|it|they|this|that's)\b)) (?=[\w\"“'‘])"
+    r"|Meanwhile|So(?= (?:I|we|you|the|it|they|this|that's|if|from|in|on|an?|my|our|please)\b)) (?=[\w\"“'‘])"
 )
 _PARENTHESIS = re.compile(r" \(([^()]*)\)(?=[ ,.;:]|$)")
 # A year, a citation, a pointer or a gloss. Any other figure may be a loss in accounts, a unit or a range.

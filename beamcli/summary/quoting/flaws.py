@@ -101,6 +101,8 @@ def _continues(sentence: Sentence) -> bool:
     neighbours = sentence.before(2) + sentence.after(2)
     if text[0].islower() and words[0].islower() and any(own.text[0].isupper() for own in neighbours):
         # A program's name keeps its small letter: "rsync is", "rsync copies".
+        if sentence.outline.document.title and words[0] in sentence.outline.document.title.split()[:1]:
+            return False
         has_verb = any(is_verb(word) or word.endswith("s") for word in words[1:2])
         return (
             not has_verb or words[0] in FUNCTION_WORDS or is_verb(words[0]) or not _follows_an_end(sentence)

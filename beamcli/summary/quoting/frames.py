@@ -17,8 +17,9 @@ _REACH, _SWEEP, _NEAR = 25, 12, 6
 _SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING = 10, 25, 12
 _SELF_CONTAINED = 35  # words
 # The chance at which a fitted turn or frame counts. A short text has few chances to be wrong.
-_LIKELY_TURN, _LIKELY_IN_A_SHORT_TEXT, _LIKELY_AFTER_A_FRAME, _LIKELY_FRAME = 0.55, 0.15, 0.02, 0.3
+_LIKELY_TURN, _LIKELY_IN_A_SHORT_TEXT, _LIKELY_AFTER_A_FRAME, _LIKELY_FRAME = 0.7, 0.1, 0.02, 0.3
 _MOST_TURNS = 2
+_CLEAR_ALONE = 0.5
 _OWN_CLAIM = re.compile(r"\b(?:myth|true|false|misconception|wrong) (?:that|to say)\b")
 _OPENS_AGAINST = re.compile(r"(?:But|However|Yet|Instead|Actually|Unfortunately)\b")
 _SWEEPING = re.compile(r"\b(?:none|all|both|every|neither|any)\b", re.IGNORECASE)
@@ -49,6 +50,7 @@ class Frames:
             frames += [(following, "what it announces") for following in sentence.after(1)]
         yield from (Need(frame, frame.terms, reason) for frame, reason in frames)
         yield from (Need(frame, frame.terms, reason).as_guess() for frame, reason in self._fitted(sentence))
+        yield from self._opener(sentence)
 
     def _fitted(self, claim: Sentence) -> Iterator[Frame]:
         """Many a turn is made by plain facts, with no word that a list could hold."""
@@ -138,18 +140,23 @@ class Frames:
                 cues.NEW_SUBJECT.search(own.text) and not self._has_name(sentence)
             ):
                 yield own, "its setting"
-        # A paragraph's first sentence is where a writer says whose view, or which case, the rest is.
         opener = sentence.outline.sentences[sentence.paragraph]
-        if opener is not sentence and opener not in earlier:
-            return
-        has_lost_breaks = sum(own.paragraph == opener.index for own in opener.after(_SWEEP)) == _SWEEP
-        is_pleasantry = self._ranking.is_clutter(opener) and not self._may_set_scene(opener)
-        is_loose = sentence.speaker or has_lost_breaks or is_pleasantry or sentence.length > _SELF_CONTAINED
-        if opener is not sentence and not is_loose:
-            yield opener, "its setting"
-        for own in opener.before(1):
+        for own in opener.before(1) if opener is sentence or opener in earlier else ():
             if cues.LEADING_ON.search(own.text) and not own.level and self._flaws.can_support(own):
                 yield own, "its setting"
+
+    def _opener(self, sentence: Sentence) -> Iterator[Need]:
+        """A paragraph's first sentence is where a writer says whose view, or which case, the rest is."""
+        opener = sentence.outline.sentences[sentence.paragraph]
+        has_lost_breaks = sum(own.paragraph == opener.index for own in opener.after(_SWEEP)) == _SWEEP
+        is_loose = sentence.speaker or has_lost_breaks or sentence.length > _SELF_CONTAINED
+        if is_loose or opener not in self._before(sentence) or cues.ATTRIBUTION.search(sentence.text):
+            return
+        need = Need(opener, opener.terms, "its setting")
+        if self._may_set_scene(opener):
+            yield need
+        elif not self._ranking.is_clutter(opener) and self._ranking.alone[sentence.index] < _CLEAR_ALONE:
+            yield need.as_help()
 
     def _may_set_scene(self, sentence: Sentence) -> bool:
         has_person = any(map(self._names.is_person, self._names.within(sentence)))

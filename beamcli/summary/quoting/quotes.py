@@ -19,7 +19,7 @@ from beamcli.text.words import FOREIGN_FUNCTION_WORDS, count_words, terms_of
 # Each further cut doubles a sentence's forms.
 _MOST_CUTS = 3
 # The longest chain of needs that a sentence is worth, in sentences, and that a helpful one is, in words.
-_LONGEST_CHAIN, _CHEAP_CHAIN = 6, 60
+_LONGEST_CHAIN, _CHEAP_CHAIN = 8, 60
 _SAMPLE = 20_000
 
 
@@ -117,7 +117,7 @@ class Quoter:
     ) -> list[Sentence] | None:
         group = [sentence]
         # A short text whose sentences all hang together is better given nearly whole than in misleading part.
-        longest = _LONGEST_CHAIN * (3 if self._outline.is_short else 1)
+        longest = _LONGEST_CHAIN * (2 if self._outline.is_short else 1)
         for member in group:
             needed = dict.fromkeys(need.sentence for need in needs_of(member))
             group += [other for other in needed if other not in group]

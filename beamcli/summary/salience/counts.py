@@ -3,7 +3,7 @@
 import re
 import zlib
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -38,12 +38,13 @@ class Counts:
             lengths.append(len(found))
         self.size = len(sentences)
         self.words = list(ids)  # each spelling once
+        self._lower = [word.lower() for word in ids]
         self.tokens = np.asarray(tokens)  # the whole text, as indexes into `words`
         self.lengths = np.asarray(lengths)
         self.rows = np.repeat(np.arange(self.size, dtype=np.int32), self.lengths)  # each token's sentence
 
         self.term_ids = _Ids({"": 0})
-        terms = [self.term_ids[term_of(word.lower()) if word.isalnum() else ""] for word in self.words]
+        terms = [self.term_ids[term_of(word) if word[0].isalnum() else ""] for word in self._lower]
         self.token_terms = np.array(terms, np.int32)[self.tokens]
         # How often each sentence holds each term: a sparse matrix, sorted by sentence.
         is_term, width = self.token_terms > 0, len(self.term_ids)
@@ -57,6 +58,16 @@ class Counts:
         """Whether each token passes the test."""
         passes: NDArray[np.bool_] = np.fromiter(map(test, self.words), bool, len(self.words))
         return passes.take(self.tokens)
+
+    def among(self, words: Set[str]) -> NDArray[np.bool_]:
+        """Whether each token is one of the words, in any case."""
+        passes: NDArray[np.bool_] = np.fromiter(map(words.__contains__, self._lower), bool, len(self.words))
+        return passes.take(self.tokens)
+
+    @cached_property
+    def places(self) -> NDArray[np.intp]:
+        """Each token's place in its sentence."""
+        return np.arange(len(self.tokens)) - self.rows.searchsorted(np.arange(self.size)).take(self.rows)
 
     @cached_property
     def term_buckets(self) -> list[int]:
@@ -75,10 +86,10 @@ class Counts:
     @cached_property
     def hashed(self) -> tuple[NDArray[np.int32], NDArray[np.uint32], NDArray[np.float32]]:
         """The sentence, bucket and weight of each word and each pair of neighbours."""
-        plain = (_DIGITS.sub("0", word.lower()).encode("utf-8", "replace") for word in self.words)
+        plain = (_DIGITS.sub("0", word).encode("utf-8", "replace") for word in self._lower)
         own = np.fromiter(map(zlib.crc32, plain), np.uint32, len(self.words))[self.tokens]
         # A sentence's first word pairs with nothing, which marks it as first.
-        before = np.where(np.diff(self.rows, prepend=-1) == 0, np.roll(own, 1), np.uint32(1))
+        before = np.where(self.places > 0, np.roll(own, 1), np.uint32(1))
         pairs = (before * np.uint32(2654435761) + own) >> np.uint32(7)
         rows = np.tile(self.rows, 2)
         weights = (np.maximum(self.lengths, 1) ** -0.5).astype(np.float32)[rows]

@@ -1,4 +1,4 @@
-"""What the fitted trees are told of each sentence. Nothing here is particular to one kind of document."""
+"""What the fitted networks are told of each sentence. Nothing here is particular to one kind of document."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +10,22 @@ from numpy.typing import NDArray
 from beamcli.summary.outline import Outline
 from beamcli.summary.salience.counts import Counts, Numbers
 from beamcli.summary.salience.structure import describe_places
+from beamcli.text.english import word_set
 
 _VOICE = frozenset({"i", "we", "you", "my", "our", "me", "us", "your"})
 _DENYING = frozenset({"no", "not", "never", "none", "nor", "neither", "nobody", "nothing", "t", "instead"})
+# A definition, a rule and a story differ in these, whatever their subject.
+_GRAMMAR = [
+    word_set(words)
+    for words in (
+        "is are est sont ist sind",
+        "was were had était war wurde",
+        "will should must shall doit doivent soll muss müssen",
+        "it he she they him them her his",
+        "i my me je ich",
+    )
+]
+_KEYWORDS, _SUBJECT_TOKENS = 5, 5
 _TINY = 1e-9
 
 
@@ -51,7 +64,13 @@ def describe_terms(
 
 
 def describe(
-    outline: Outline, counts: Counts, wording: Numbers, clutter: Numbers, points: Numbers, coverage: Numbers
+    outline: Outline,
+    counts: Counts,
+    keywords: NDArray[np.intp],
+    wording: Numbers,
+    clutter: Numbers,
+    points: Numbers,
+    coverage: Numbers,
 ) -> NDArray[np.float32]:
     """A row for each sentence. The last four arguments are what the other models make of it."""
     lengths = np.maximum(counts.lengths, 1)
@@ -63,6 +82,8 @@ def describe(
     early = likeness(counts, np.exp(-before / 300) * (1 - clutter))
     weight = np.log1p(counts.holders - 1.0 * (counts.holders > 0)) * np.sqrt(counts.rarity.clip(0))
     density = counts.over_cells(weight[counts.cell_terms]) / (lengths + 5)
+    grammar = [counts.over_tokens(counts.among(words)) for words in _GRAMMAR]
+    is_key, is_first_key = np.isin(counts.token_terms, keywords), np.isin(counts.token_terms, keywords[:2])
     is_first = np.zeros(len(counts.cell_terms), bool)
     is_first[np.unique(counts.cell_terms, return_index=True)[1]] = True
     columns = [
@@ -93,10 +114,22 @@ def describe(
         share(lambda word: word in "$£€%"),
         share(lambda word: word in '"“?'),
         share(lambda word: len(word) == 1 and word not in "aAI" and not word.isdigit()),
+        *grammar,
+        counts.over_tokens(is_key),
+        counts.over_tokens(is_first_key),
+        counts.over_tokens(is_first_key & (counts.places < _SUBJECT_TOKENS)),
+        points - np.maximum.accumulate(np.append(0, points[:-1])),
+        *(np.full(counts.size, own.sum() / lengths.sum()) for own in grammar),
         *(np.full(counts.size, mean) for mean in (np.log(lengths.sum()), numbers.mean(), voice.mean())),
         *describe_places(outline, counts),
     ]
     return np.array(columns, np.float32).T
+
+
+def keywords_of(counts: Counts, clutter: Numbers, rarity: Numbers) -> NDArray[np.intp]:
+    """The terms that a document uses most, for how rare they are elsewhere."""
+    weights = counts.over_terms((1 - clutter)[counts.cell_rows]) * rarity
+    return np.argsort(-weights[1:], kind="stable")[:_KEYWORDS] + 1  # term 0 is no term
 
 
 def describe_turns(counts: Counts, clutter: Numbers, turns: Numbers, frames: Numbers) -> NDArray[np.float32]:
@@ -112,7 +145,7 @@ def describe_turns(counts: Counts, clutter: Numbers, turns: Numbers, frames: Num
         *(_most_before(values, reach) for values in (turns, frames) for reach in (1, 8)),
         _most_before(turns[::-1], 2)[::-1],
         *(values / (_most_before(values, 8) + _TINY) for values in (turns, frames)),
-        counts.over_tokens(counts.marked(lambda word: word.lower() in _DENYING)),
+        counts.over_tokens(counts.among(_DENYING)),
         np.minimum(np.arange(counts.size), 7),
     ]
     return np.array(columns, np.float32).T
@@ -125,7 +158,8 @@ def _most_before(values: Numbers, reach: int) -> Numbers:
 
 def voice_of(counts: Counts) -> Numbers:
     """How much of each sentence is "I", "we" and "you"."""
-    return _share(counts, lambda word: word.lower() in _VOICE)
+    shares: Numbers = counts.over_tokens(counts.among(_VOICE)) / np.maximum(counts.lengths, 1)
+    return shares
 
 
 def _share(counts: Counts, test: Callable[[str], bool]) -> Numbers:

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.salience.counts import Counts, Numbers
-from beamcli.summary.salience.features import describe, describe_terms, describe_turns
+from beamcli.summary.salience.features import describe, describe_terms, describe_turns, keywords_of, likeness
 from beamcli.summary.salience.structure import worth_by_heading
-from beamcli.summary.salience.weights import Weights, predict
+from beamcli.summary.salience.weights import Weights
 
 _LIKELY_CLUTTER = 0.65
-# The terms alone know no kind of document from another, which helps on a kind that was not in the fit.
-_COVERAGE_SHARE = 0.12
+# The network's best scores are this high where it knows the kind of document, and this low where it does not.
+_SURE, _UNSURE = 0.65, 0.5
 _KEYWORDS = 2
 _LEAST = 1e-3
 
@@ -25,7 +25,7 @@ class Ranking:
     scores: Numbers  # above 0, and about 1 for a document's best
     clutter: Numbers  # the chance that each is a greeting, notice, caption or the like
     main: Numbers  # the chance that each is the purpose, claim or decision that the document comes to
-    coverage: Numbers  # how densely each holds the terms that a summary would
+    alone: Numbers  # the chance that each is clear to a reader who has seen only the title and the lead
     turns: Numbers  # the chance that each refutes, corrects, limits or settles what came before
     frames: Numbers  # the chance that each makes what follows someone else's words, or supposed
     terms: Numbers  # the chance that a summary has each term
@@ -39,28 +39,25 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
     counts = Counts([sentence.text for sentence in outline.sentences])
     clutter = chance_of(counts, weights.clutter)
     rarity = weights.rarity[counts.term_buckets].astype(float)
-    terms = predict(weights.terms, describe_terms(outline, counts, clutter, rarity))
+    (terms,) = weights.terms.predict(describe_terms(outline, counts, clutter, rarity))
     coverage = coverage_of(counts, terms)
     points = chance_of(counts, weights.point)
-    rows = describe(outline, counts, counts.linear(weights.wording), clutter, points, coverage)
-    scores = predict(weights.salience, rows)
-    scores += _COVERAGE_SHARE * (coverage - scores)
+    keywords = keywords_of(counts, clutter, rarity)
+    rows = describe(outline, counts, keywords, counts.linear(weights.wording), clutter, points, coverage)
+    scores, main, alone = weights.sentences.predict(rows)
+    # The examples cover all sorts of composed documents, and what is typical of talk is "um" and "yeah".
+    if not (outline.is_composed or outline.is_conversation):
+        scores *= _share_of_best(likeness(counts, 1 - clutter)) ** _doubt(scores)
     worth = worth_by_heading(outline) * (1 - clutter**2)
-    main = _chance(predict(weights.main, rows)) * worth
+    main, alone = _chance(main) * worth, _chance(alone)
     scores = np.maximum(scores * worth, _LEAST)
     worded = chance_of(counts, weights.turn_wording), chance_of(counts, weights.frame_wording)
     rows = describe_turns(counts, clutter, *worded)
-    turns, frames = (_chance(predict(forest, rows)) for forest in (weights.turn, weights.frame))
+    turns, frames = _chance(weights.turns.predict(rows))
     # In talk, such terms are "um" and "yeah".
-    keywords = () if outline.is_conversation else _keywords(counts, clutter, rarity)
-    return Ranking(
-        outline, counts, scores, clutter, main, coverage, turns, frames, terms.clip(_LEAST), keywords
-    )
-
-
-def _keywords(counts: Counts, clutter: Numbers, rarity: Numbers) -> tuple[str, ...]:
-    weights, terms = counts.over_terms((1 - clutter)[counts.cell_rows]) * rarity, list(counts.term_ids)
-    return tuple(terms[index] for index in np.argsort(-weights, kind="stable")[:_KEYWORDS])
+    names = list(counts.term_ids)
+    subject = () if outline.is_conversation else tuple(names[index] for index in keywords[:_KEYWORDS])
+    return Ranking(outline, counts, scores, clutter, main, alone, turns, frames, terms.clip(_LEAST), subject)
 
 
 def chance_of(counts: Counts, weights: NDArray[np.floating]) -> Numbers:
@@ -75,4 +72,17 @@ def _chance(log_odds: Numbers) -> Numbers:
 def coverage_of(counts: Counts, terms: Numbers) -> Numbers:
     """How densely each sentence holds the terms that a summary would, from 0 to about 1."""
     density: Numbers = counts.over_cells(terms[counts.cell_terms].clip(0)) / (counts.lengths + 10)
-    return density / (float(np.sort(density)[-3:].mean()) + _LEAST)
+    return _share_of_best(density)
+
+
+def _doubt(scores: Numbers) -> float:
+    """From 0 to 1: how far to fall back on what is typical of the document, which suits any kind."""
+    return float(np.interp(best_of(scores), (_UNSURE, _SURE), (1, 0)))
+
+
+def best_of(values: Numbers) -> float:
+    return float(np.sort(values)[-3:].mean())
+
+
+def _share_of_best(values: Numbers) -> Numbers:
+    return values / (best_of(values) + _LEAST)

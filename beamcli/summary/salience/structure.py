@@ -7,9 +7,12 @@ import numpy as np
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.salience.counts import Counts, Numbers
 from beamcli.text.phrases import Phrases
+from beamcli.text.sentences import CLOSERS
 from beamcli.text.words import terms_of
 
 _NUMBER = re.compile(r"\W*(?:[\dIVX]+[.)\d]* )?")
+_ENDS = ".!" + CLOSERS
+_MOST_COUNTED = 12  # further from either end of a document, one place is like another
 _SUMMING_UP = Phrases(
     r"""^abstract ^(?:\w+_)?summary ^synopsis ^in_(?:brief|short) ^tl;?dr ^highlights ^résumé ^synthèse
     ^(?:key|main)_(?:points|findings|messages|takeaways) ^zusammenfassung ^kurzfassung"""
@@ -40,7 +43,7 @@ def worth_by_heading(outline: Outline) -> Numbers:
 
 
 def describe_places(outline: Outline, counts: Counts) -> list[Numbers]:
-    """Columns for the fitted trees: where each sentence stands, and how it echoes the title."""
+    """Columns for the fitted network: where each sentence stands, and how it echoes the title."""
     sentences, document = outline.sentences, outline.document
     title = terms_of(document.title or "")
     in_title = np.isin(counts.cell_terms, [counts.term_ids.get(term, -1) for term in title])
@@ -49,7 +52,16 @@ def describe_places(outline: Outline, counts: Counts) -> list[Numbers]:
     turns = np.searchsorted(
         [turn.start for turn in document.turns], [own.start for own in sentences], "right"
     )
+    ends = [document.text[own.end - 1] for own in sentences]
+    is_statement = np.array(
+        [end in _ENDS and not own.level for end, own in zip(ends, sentences, strict=True)]
+    )
     columns = [
+        is_statement.astype(float),
+        np.minimum(np.cumsum(is_statement), _MOST_COUNTED),
+        np.minimum(np.cumsum(is_statement[::-1])[::-1], _MOST_COUNTED),
+        np.minimum(sections, _MOST_COUNTED),
+        np.full(counts.size, sections[-1] / counts.size),
         counts.over_cells(in_title) / max(len(title), 1),
         np.array([own.level > 0 for own in sentences], float),
         np.full(counts.size, float(outline.is_composed)),

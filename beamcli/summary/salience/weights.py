@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from beamcli.summary.salience.counts import Numbers
+from beamcli.summary.salience.network import Network
 
 FILE = Path(__file__).with_name("weights.npz")
-DEPTH = 4
-_ROWS_AT_ONCE = 512  # keeps each step's arrays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -22,30 +21,28 @@ class Weights:
     turn_wording: NDArray[np.float16]  # of one that refutes, corrects, limits or settles what came before
     frame_wording: NDArray[np.float16]  # of one that makes what follows someone else's words, or supposed
     rarity: NDArray[np.float16]  # of each term, in documents of all kinds
-    # Forests of full trees, [trees, nodes, (feature, threshold or leaf's value)], in the order of a heap.
-    terms: NDArray[np.float32]  # the chance that a summary has a term
-    salience: NDArray[np.float32]
-    main: NDArray[np.float32]  # the log-odds that a sentence is the main point
-    turn: NDArray[np.float32]  # that it is a turn, given its neighbours
-    frame: NDArray[np.float32]  # and a frame
+    terms: Network  # the chance that a summary has a term
+    # A sentence's score, and the log-odds that it is the main point, and that it is clear by itself.
+    sentences: Network
+    turns: Network  # the log-odds that it is a turn, and a frame
+
+    def arrays(self) -> dict[str, NDArray[np.floating]]:
+        arrays: dict[str, NDArray[np.floating]] = {}
+        for name, own in vars(self).items():
+            is_network = isinstance(own, Network)
+            arrays |= (
+                {f"{name}.{part}": getattr(own, part) for part in own._fields} if is_network else {name: own}
+            )
+        return arrays
 
 
 @cache
 def shipped() -> Weights:
     with np.load(FILE, allow_pickle=False) as arrays:
-        return Weights(**{name: arrays[name] for name in Weights.__annotations__})
 
+        def read(name: str, kind: type) -> Any:
+            if kind is not Network:
+                return arrays[name]
+            return Network(*(arrays[f"{name}.{part}"].astype(np.float32) for part in Network._fields))
 
-def predict(forest: NDArray[np.float32], rows: NDArray[np.float32]) -> Numbers:
-    """The sum of the leaves that each row reaches."""
-    features, values = forest[..., 0].astype(np.intp).ravel(), forest[..., 1].ravel()
-    roots = np.arange(len(forest)) * forest.shape[1]
-    sums = []
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        part = np.ascontiguousarray(rows[start : start + _ROWS_AT_ONCE])
-        firsts = np.arange(len(part))[:, None] * part.shape[1]
-        nodes = np.broadcast_to(roots, (len(part), len(roots)))
-        for _ in range(DEPTH):
-            nodes = 2 * nodes - roots + 1 + (part.take(firsts + features.take(nodes)) > values.take(nodes))
-        sums.append(values.take(nodes).sum(axis=1, dtype=np.float64))
-    return np.concatenate(sums)
+        return Weights(**{name: read(name, kind) for name, kind in Weights.__annotations__.items()})
