@@ -28,6 +28,7 @@ _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
 _LONG_TEXT, _MOST_ASIDES = 70, 20  # sentences
 _UNCLEAR, _UNCLEAR_IF_SPARSE = 0.2, 0.75
+_IN_AN_ARTICLE = 0.3
 _CLEAR = 0.6  # the chance of standing alone that costs nothing
 _REPEAT_COST = 0.6
 _SAMPLE, _FAIR = 80, 12
@@ -81,12 +82,12 @@ class Survey:
         outline = sentence.outline
         if not (before := self.run_up(sentence)):
             return 1
-        # An article's sentences hang together, even where each has a paragraph of its own.
         is_article = not (outline.is_composed or self.is_sparse(outline))
-        if is_article and before.paragraph in (sentence.paragraph, before.index):
-            return _UNCLEAR
         least = _UNCLEAR if is_article or (outline.is_composed and not self.about) else _UNCLEAR_IF_SPARSE
-        return float(np.interp(self._whole[outline].alone[sentence.index], (0, _CLEAR), (least, 1)))
+        clarity = float(np.interp(self._whole[outline].alone[sentence.index], (0, _CLEAR), (least, 1)))
+        # An article's sentences hang together, even where each has a paragraph of its own.
+        hangs = is_article and before.paragraph in (sentence.paragraph, before.index)
+        return clarity * _IN_AN_ARTICLE if hangs else clarity
 
     def is_sparse(self, outline: Outline) -> bool:
         """A long text's summary has no room for runs of sentences, and neither has an answer."""
@@ -142,8 +143,7 @@ class Survey:
 
     def with_needs(self, sentence: Sentence) -> list[Sentence] | None:
         """The same, with no regard to whether the sentence is worth having."""
-        group = self.quoter(sentence.outline).with_needs(sentence)
-        return None if group is None or any(self.wishes.bans(own.spoken) for own in group) else group
+        return self.quoter(sentence.outline).with_needs(sentence)
 
     def wished(self) -> tuple[list[Sentence], int]:
         """The sentences that the user's phrases call for, and the place before which no other may come."""
@@ -163,10 +163,10 @@ class Survey:
         if not self.is_combined:
             return self._own_quoter(outline)
         anchor = self.lead_of(outline) or next(iter(_top(self._whole[outline], 1)))
-        return Quoter(self._whole[outline], anchor)
+        return Quoter(self._whole[outline], anchor, self.wishes.bans)
 
     def _plain_quoter(self, outline: Outline) -> Quoter:
-        return Quoter(self._whole[outline])
+        return Quoter(self._whole[outline], bans=self.wishes.bans)
 
     def _find_lead(self, outline: Outline) -> Sentence | None:
         return find_lead(self._whole[outline], self._own_quoter(outline))

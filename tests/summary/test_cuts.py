@@ -21,6 +21,8 @@ def forms(outline_of):
     ("sentence", "shortest"),
     [
         ("LONDON (Reuters) - Shares rose on Monday.", "Shares rose on Monday."),
+        ("(The Leeds Echo)Shares rose on Monday.", "Shares rose on Monday."),
+        ("So from May the fare is free.", "from May the fare is free."),
         ("Meanwhile, shares rose on Monday.", "shares rose on Monday."),
         ("4.2 Flights are booked by the office.", "Flights are booked by the office."),
         ("Ana Reyes, 52, opened the bridge.", "Ana Reyes opened the bridge."),

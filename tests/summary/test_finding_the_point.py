@@ -156,3 +156,33 @@ The kettle is broken again. Ana thanked Ivo for the cake. The meeting closed at 
 """
     summary = summarizer.summarize(minutes).summary
     assert "voted to replace the whole roof" in summary and "kettle" not in summary
+
+
+def test_an_essay_gives_the_claim_that_its_anecdotes_lead_up_to(summarizer):
+    essay = """# The Last Bus
+
+My neighbour Edith gave up her evening class in March. She had been going for eleven years, and had got as far
+as the subjunctive. When I asked why, she talked about her knees, and then about the weather.
+
+It was the timetable, of course. The class ends at half past eight. Since the winter, the last bus from town
+has left at ten past six. A taxi is nineteen pounds.
+
+I went to the depot and was given tea. The manager showed me a chart of the evening service, which had carried
+six people on a good night. He was not a villain. He had a budget, and a photograph of his dog.
+
+But those six had all come into town on an earlier bus, and now they take neither. Councils should fund
+evening buses even when they run half empty, because nobody will ride into town without a way home.
+
+Edith has bought a book of verbs. She says it is not the same.
+"""
+    assert "Councils should fund evening buses" in summarizer.summarize(essay).summary
+
+
+def test_a_programs_name_may_open_its_readme_in_lower_case_in_any_language(summarizer, tmp_path):
+    lead = "copix kopiert Dateien schnell und sicher zwischen zwei Rechnern."
+    rest = (
+        "Das Programm überträgt nur die Teile, die sich geändert haben. Es läuft unter Linux und BSD. Die"
+        " Anleitung liegt im Ordner doc. Fehler nehmen wir gern per Post entgegen."
+    )
+    (tmp_path / "copix.md").write_text(f"# copix\n\n{lead} {rest}\n")
+    assert lead in summarizer.summarize(beamcli.read_document(tmp_path / "copix.md")).summary

@@ -78,6 +78,11 @@ def test_a_reference_comes_with_its_owner(group, text, start, owner):
         (f"{FILLER}\n\nNever do these things:\n\n- Store fuel in the hall.", "Store", "Never do"),
         (f"{FILLER}\n\nMYTHS\n\nButter heals burns in a day. Ice helps a great deal.", "Butter", "MYTHS"),
         (f"{FILLER}\n\n## Asia\n\nSales fell by a third in the year. Costs rose by half.", "Sales", "Asia"),
+        (
+            f"{FILLER}\n\n## 2. The lid\n\nA lid must be put on each pan. Costs rose by half.",
+            "A lid",
+            "The lid",
+        ),
     ],
 )
 def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start, frame):
@@ -92,6 +97,7 @@ def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start
         (f"{FILLER}\n\nThis week a bridge opened in Leeds.", "This week"),
         (f"{FILLER}\n\n## Results\n\nSales fell by a third in Leeds. Costs rose by half.", "Sales"),
         (f"{FILLER}\n\nrsync copies files between machines. Most systems have it.", "rsync"),
+        (f"{FILLER}\n\nLists have a `sort` method that works in place.", "Lists"),
         (f"{FILLER}\n\nEach tenant must lock the gate at night.", "Each"),
         (
             f"{FILLER}\n\nOur college spends nine million on software licences, and half of this is lost.",
@@ -117,6 +123,7 @@ def test_a_sentence_that_stands_alone_needs_nothing(group, text, start):
             "Wanted",
         ),
         ("Setting up the tools 3.2. Mending faults in the source 3.3. Other matters", "Mending"),
+        (f"{FILLER}\n\n---o---o---A---B---C.\n\nThis is what a merge looks like.", "This is"),
         (f"{FILLER} Ana Reyes (left) waves to the crowd in Leeds.", "Ana"),
         (f"{FILLER} Tom Hale said: 'We lost. It was awful.' He left for Leeds today.", "He left"),
     ],

@@ -75,3 +75,17 @@ def test_quotations_are_told_from_apostrophes(text, quoted, is_left_open, closes
 def test_a_caption_is_split_off_in_a_text_that_has_lost_its_line_breaks(sentences):
     rest = ["The weather turned cold in the night."] * 40
     assert split(" ".join(sentences + rest)) == sentences + rest
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("Call `sort` or ``sorted`` on it.", []),
+        ("He said `no way' to that.", ["`no way'"]),
+        ("Es heißt »Fehlerliste«, kurz FL.", ["»Fehlerliste«"]),
+        ("Il dit « oui » et «non».", ["« oui »", "«non»"]),
+    ],
+)
+def test_code_is_no_quotation_and_guillemets_point_either_way(text, quoted):
+    spans, is_left_open, closes_earlier = find_quotations(text)
+    assert [text[start:end] for start, end in spans] == quoted and not (is_left_open or closes_earlier)

@@ -11,7 +11,9 @@ from beamcli.text.quotations import find_quotations
 from beamcli.text.words import WORD
 
 _PLACE = r"[A-Z][\w.]*(?:,? [A-Z][\w.]*){0,3}"
-_AGENCY = r"\((?:CNN\w*|Reuters|AP|AFP|UPI|Bloomberg|[A-Z ]*(?:WIRE|NEWSWIRE))\)"
+_AGENCY = (
+    r"\((?:CNN\w*|Reuters|AP|AFP|UPI|Bloomberg|[A-Z ]*(?:WIRE|NEWSWIRE)|(?:[A-Z]\w+ ?){1,4}(?=\)[A-Z]))\)"
+)
 _DATELINE = re.compile(
     rf"(?:(?:{_PLACE}(?:, \w+\.? \d+(?:, \d+)?)? )?{_AGENCY} ?(?:--|[-–—])?"
     rf"|[A-Z]{{4,}}(?: [A-Z]+)*(?:, [A-Z][\w.]+)?(?:, \w+\.? \d+, \d+)? (?:--|[–—])) ?(?=[A-Z\"“'‘])"

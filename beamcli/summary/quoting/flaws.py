@@ -18,7 +18,7 @@ _LONGEST_SPEECH = 4
 _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
 # In a list of contents that was run together, each entry ends on the number of the next.
 _NEXT_SECTION = re.compile(r"(?:^| )\d+(?:\.\d+)+\.$")
-_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(")
+_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(|\b\w---\w\b")
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
@@ -31,6 +31,7 @@ _NUMBERED_PART = re.compile(
     r"^[^(]*\b(?:Fig(?:ure)?s?|FIGS?|Table|Theorem|Lemma|Eq(?:uation)?s?|Example|Algorithm"
     r"|Corollary)\.? \(?\d"
 )
+_BRIEF = re.compile(r"[\w'’]+(?:,? [\w'’]+)?[.!?]")
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
 # A heading in capitals, or an item's number.
 _SURE_RUN_ON = re.compile(r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$")
@@ -47,7 +48,7 @@ class Flaws:
     def can_support(self, sentence: Sentence) -> bool:
         """Whether it may come for another's sake: so may a heading, "Not so." and the start of a list."""
         is_epigraph = sentence.index == 0 and self.of(sentence) == SPEECH
-        is_brief = len(sentence.words) < _FEWEST_WORDS and self.of(sentence) == NOT_PROSE
+        is_brief = self.of(sentence) == NOT_PROSE and bool(_BRIEF.fullmatch(sentence.text))
         return (
             not self.of(sentence)
             or bool(sentence.level)
@@ -100,9 +101,9 @@ def _continues(sentence: Sentence) -> bool:
     text, words = sentence.text, sentence.words
     neighbours = sentence.before(2) + sentence.after(2)
     if text[0].islower() and words[0].islower() and any(own.text[0].isupper() for own in neighbours):
-        # A program's name keeps its small letter: "rsync is", "rsync copies".
-        if sentence.outline.document.title and words[0] in sentence.outline.document.title.split()[:1]:
-            return False
+        # A program's name keeps its small letter: "rsync is", "rsync copies", or under a heading of "rsync".
+        if any(heading.words[:1] == words[:1] for heading in sentence.headings()):
+            return not _follows_an_end(sentence)
         has_verb = any(is_verb(word) or word.endswith("s") for word in words[1:2])
         return (
             not has_verb or words[0] in FUNCTION_WORDS or is_verb(words[0]) or not _follows_an_end(sentence)

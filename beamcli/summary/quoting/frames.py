@@ -17,12 +17,15 @@ _REACH, _SWEEP, _NEAR = 25, 12, 6
 _SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING = 10, 25, 12
 _SELF_CONTAINED = 35  # words
 # The chance at which a fitted turn or frame counts. A short text has few chances to be wrong.
-_LIKELY_TURN, _LIKELY_IN_A_SHORT_TEXT, _LIKELY_AFTER_A_FRAME, _LIKELY_FRAME = 0.7, 0.1, 0.02, 0.3
-_MOST_TURNS = 2
-_CLEAR_ALONE = 0.5
+_LIKELY_TURN, _TURN_IN_A_SHORT_TEXT, _TURN_AFTER_A_FRAME = 0.7, 0.1, 0.02
+_LIKELY_FRAME, _FRAME_IN_A_SHORT_TEXT = 0.3, 0.1
+_MOST_TURNS = 3
+# Under these chances of standing alone, a sentence wants its paragraph's first, and the one before it.
+_WANTS_OPENER, _WANTS_RUN_UP = 0.5, 0.3
 _OWN_CLAIM = re.compile(r"\b(?:myth|true|false|misconception|wrong) (?:that|to say)\b")
 _OPENS_AGAINST = re.compile(r"(?:But|However|Yet|Instead|Actually|Unfortunately)\b")
 _SWEEPING = re.compile(r"\b(?:none|all|both|every|neither|any)\b", re.IGNORECASE)
+_NUMBERED = re.compile(r"\(?\d")
 _IMAGINED = re.compile(r"\bwould\b")
 # These say what part a section plays, and nothing of what it holds for.
 _PLAIN_HEADING = re.compile(
@@ -51,23 +54,25 @@ class Frames:
         yield from (Need(frame, frame.terms, reason) for frame, reason in frames)
         yield from (Need(frame, frame.terms, reason).as_guess() for frame, reason in self._fitted(sentence))
         yield from self._opener(sentence)
+        yield from self._run_up(sentence)
 
     def _fitted(self, claim: Sentence) -> Iterator[Frame]:
         """Many a turn is made by plain facts, with no word that a list could hold."""
         turns = self._ranking.turns
-        likely = _LIKELY_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_TURN
+        likely = _TURN_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_TURN
         if frame := self._frame_over(claim):
             yield frame, "its setting"
         # Few writers set out someone else's words and then say nothing of them.
-        least = _LIKELY_AFTER_A_FRAME if frame else likely
+        least = _TURN_AFTER_A_FRAME if frame else likely
         later = [own for own in claim.after(_SWEEP) if turns[own.index] > max(least, turns[claim.index])]
         for turn in nlargest(_MOST_TURNS, filter(self._can_judge, later), key=lambda own: turns[own.index]):
             yield turn, "what became of it"
 
     def _frame_over(self, claim: Sentence) -> Sentence | None:
         """A frame reaches to a turn, or to the end of its paragraph or, if it ends that one, of the next."""
+        likely = _FRAME_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_FRAME
         for own in (claim, *claim.before(min(_NEAR, claim.index - claim.paragraph + 1))):
-            if own is not claim and self._ranking.frames[own.index] > _LIKELY_FRAME:
+            if own is not claim and self._ranking.frames[own.index] > likely:
                 return own if self._flaws.can_support(own) else None
             if self._ranking.turns[own.index] > _LIKELY_TURN:
                 break
@@ -155,8 +160,17 @@ class Frames:
         need = Need(opener, opener.terms, "its setting")
         if self._may_set_scene(opener):
             yield need
-        elif not self._ranking.is_clutter(opener) and self._ranking.alone[sentence.index] < _CLEAR_ALONE:
+        elif (
+            not (self._ranking.is_clutter(opener) or self._flaws.of(opener))
+            and self._ranking.alone[sentence.index] < _WANTS_OPENER
+        ):
             yield need.as_help()
+
+    def _run_up(self, sentence: Sentence) -> Iterator[Need]:
+        """The chance of standing alone is trusted this far only in the kinds that it was fitted on."""
+        if sentence.outline.is_composed and self._ranking.alone[sentence.index] < _WANTS_RUN_UP:
+            before = (own for own in sentence.before(1) if not own.level)
+            yield from (Need(own, own.terms, "what leads up to it").as_help() for own in before)
 
     def _may_set_scene(self, sentence: Sentence) -> bool:
         has_person = any(map(self._names.is_person, self._names.within(sentence)))
@@ -197,7 +211,8 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
         ):
             continue
         terms = {term for term in heading.terms if not term.isdigit()} or heading.terms
-        is_said = 2 * len(terms & sentence.terms) >= len(terms) > 0
+        # Without its own, a sentence would seem to stand under an earlier step or clause.
+        is_said = 2 * len(terms & sentence.terms) >= len(terms) > 0 and not _NUMBERED.match(text)
         scopes = heading is sentence.heading and not is_said and not _PLAIN_HEADING.search(text)
         if scopes or (cues.frames_as_heading(text) and not terms <= sentence.terms):
             yield heading, "its heading"

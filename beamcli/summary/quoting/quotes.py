@@ -45,10 +45,13 @@ class Quote(NamedTuple):
 class Quoter:
     """Works on the sentences that it is asked about and their neighbours, however long the document."""
 
-    def __init__(self, ranking: Ranking, anchor: Sentence | None = None) -> None:
+    def __init__(
+        self, ranking: Ranking, anchor: Sentence | None = None, bans: Callable[[str], bool] = lambda _: False
+    ) -> None:
         """Among other documents, a sentence that does not name its subject needs the `anchor`, which does."""
         self._outline = outline = ranking.outline
         self._anchor = anchor
+        self._bans = bans
         self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
         self._references = References(self.names, self.flaws, ranking.is_clutter)
@@ -122,6 +125,8 @@ class Quoter:
             needed = dict.fromkeys(need.sentence for need in needs_of(member))
             group += [other for other in needed if other not in group]
             if len(group) > longest or (member is not sentence and not self.flaws.can_support(member)):
+                return None
+            if self._bans(member.spoken):
                 return None
             # A reference with no owner in its own document would seem to point into the one before.
             if self._anchor and member in needed:
