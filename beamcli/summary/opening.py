@@ -17,7 +17,6 @@ _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 # As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
 # "you" at length warm up first.
 _GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.15, 0.8
-_SHORT_DOCUMENT = 60  # sentences
 _PERSONAL = 0.03  # the share of such words
 _LIKELY_POINT, _MOST_POINTS = 0.06, 3
 _SURE_POINT, _BESIDE_THE_LEAD = 0.35, 0.7
@@ -35,7 +34,7 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
     sentences = ranking.outline.sentences
     start = abstract.index + 1 if (abstract := _abstract(sentences)) else 0
-    warms_up = len(sentences) > _SHORT_DOCUMENT and voice_of(ranking.counts).mean() > _PERSONAL
+    warms_up = ranking.outline.is_long and voice_of(ranking.counts).mean() > _PERSONAL
     good = (_GOOD_PERSONAL_LEAD if warms_up else _GOOD_LEAD) * best_of(ranking.scores)
     real = _real(sentences[start : start + _OPENING], ranking, quoter)
     for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):

@@ -12,6 +12,7 @@ from beamcli.text.words import WORD, terms_of
 
 # Scripts that use no spaces have few words by the usual count.
 _LONG_WORD = 12
+_LONG_TEXT = 70  # sentences
 _LONGEST_THREAD = 30
 _LONGEST_SHORT_TEXT = 1800  # characters
 
@@ -99,6 +100,10 @@ class Outline:
     def is_short(self) -> bool:
         """A notice or an item, of which a summary is a good part."""
         return len(self.document.text) <= _LONGEST_SHORT_TEXT
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.sentences) > _LONG_TEXT
 
     @property
     def is_conversation(self) -> bool:

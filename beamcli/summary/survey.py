@@ -26,7 +26,7 @@ _FILLER = terms_of(
 )
 _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
-_LONG_TEXT, _MOST_ASIDES = 70, 20  # sentences
+_MOST_ASIDES = 20  # sentences
 _UNCLEAR, _UNCLEAR_IF_SPARSE = 0.2, 0.75
 _IN_AN_ARTICLE = 0.3
 _CLEAR = 0.6  # the chance of standing alone that costs nothing
@@ -91,7 +91,7 @@ class Survey:
 
     def is_sparse(self, outline: Outline) -> bool:
         """A long text's summary has no room for runs of sentences, and neither has an answer."""
-        return bool(self.about) or len(outline.sentences) > _LONG_TEXT
+        return bool(self.about) or outline.is_long
 
     def essentials(self) -> list[Sentence]:
         """The lead, the title and the main points, of those that there are, in a summary of one whole."""

@@ -62,6 +62,9 @@ class Frames:
         likely = _TURN_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_TURN
         if frame := self._frame_over(claim):
             yield frame, "its setting"
+        if self._ranking.frames[claim.index] > _LIKELY_FRAME:
+            # Or whatever came next in the summary would seem to be the words that it introduces.
+            yield from ((own, "what it announces") for own in claim.after(1))
         # Few writers set out someone else's words and then say nothing of them.
         least = _TURN_AFTER_A_FRAME if frame else likely
         later = [own for own in claim.after(_SWEEP) if turns[own.index] > max(least, turns[claim.index])]

@@ -76,7 +76,8 @@ def _answers(ranking: Ranking, rarity: dict[str, float], is_theirs: NDArray[np.b
         scores = stretch * np.sqrt(own / 2 + feedback + 2 * ranking.scores)
     else:
         around = _relative(_spread(counts, asked, 1))
-        scores = (2 * own + 1.5 * headed + (feedback + around) / 2) * np.minimum(
+        # Of two matches, the one that matters more to the whole is the likelier answer.
+        scores = (2 * own * (1 + ranking.scores) + 1.5 * headed + (feedback + around) / 2) * np.minimum(
             counts.lengths / _FULL_SENTENCE, 1
         )
     # Among several documents, the one that holds the question most fully comes first.

@@ -14,6 +14,7 @@ from beamcli.summary.salience.weights import Weights
 _LIKELY_CLUTTER = 0.65
 # The network's best scores are this high where it knows the kind of document, and this low where it does not.
 _SURE, _UNSURE = 0.65, 0.5
+_MOST_FIGURES = 4
 _KEYWORDS = 2
 _LEAST = 1e-3
 
@@ -45,9 +46,9 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
     keywords = keywords_of(counts, clutter, rarity)
     rows = describe(outline, counts, keywords, counts.linear(weights.wording), clutter, points, coverage)
     scores, main, alone = weights.sentences.predict(rows)
-    # The examples cover all sorts of composed documents, and what is typical of talk is "um" and "yeah".
-    if not (outline.is_composed or outline.is_conversation):
-        scores *= _share_of_best(likeness(counts, 1 - clutter)) ** _doubt(scores)
+    # In a short text, place is a good guide whatever the kind. What is typical of talk is "um" and "yeah".
+    if outline.is_long and not outline.is_conversation:
+        scores *= _plain_worth(counts, clutter) ** _doubt(scores)
     worth = worth_by_heading(outline) * (1 - clutter**2)
     main, alone = _chance(main) * worth, _chance(alone)
     scores = np.maximum(scores * worth, _LEAST)
@@ -75,8 +76,14 @@ def coverage_of(counts: Counts, terms: Numbers) -> Numbers:
     return _share_of_best(density)
 
 
+def _plain_worth(counts: Counts, clutter: Numbers) -> Numbers:
+    """What suits any kind of document: to be typical of the whole, and to give figures."""
+    figures = counts.over_tokens(counts.marked(lambda word: word[0].isdigit())).clip(max=_MOST_FIGURES)
+    return _share_of_best(likeness(counts, 1 - clutter) * (1 + figures / _MOST_FIGURES))
+
+
 def _doubt(scores: Numbers) -> float:
-    """From 0 to 1: how far to fall back on what is typical of the document, which suits any kind."""
+    """From 0 to 1: how unfamiliar the document seems."""
     return float(np.interp(best_of(scores), (_UNSURE, _SURE), (1, 0)))
 
 
