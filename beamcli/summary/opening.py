@@ -8,7 +8,7 @@ from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
 from beamcli.summary.salience.scorer import Ranking, best_of
-from beamcli.summary.salience.structure import sums_up
+from beamcli.summary.salience.structure import is_housekeeping, sums_up
 from beamcli.text.phrases import Phrases
 
 # How many sentences may be passed over in looking for the lead, and how many real ones.
@@ -83,4 +83,8 @@ def _abstract(sentences: list[Sentence]) -> Sentence | None:
 
 def _real(sentences: list[Sentence], ranking: Ranking, quoter: Quoter) -> Iterator[Sentence]:
     statements = (own for own in sentences if not (own.level or own.text.endswith("?")))
-    return (own for own in statements if not (ranking.is_clutter(own) or quoter.flaws.of(own)))
+    return (
+        own
+        for own in statements
+        if not (ranking.is_clutter(own) or is_housekeeping(own) or quoter.flaws.of(own))
+    )

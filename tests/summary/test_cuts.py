@@ -23,6 +23,7 @@ def forms(outline_of):
         ("LONDON (Reuters) - Shares rose on Monday.", "Shares rose on Monday."),
         ("(The Leeds Echo)Shares rose on Monday.", "Shares rose on Monday."),
         ("So from May the fare is free.", "from May the fare is free."),
+        ("[0012] The lid is made of tin.", "The lid is made of tin."),
         ("Meanwhile, shares rose on Monday.", "shares rose on Monday."),
         ("4.2 Flights are booked by the office.", "Flights are booked by the office."),
         ("Ana Reyes, 52, opened the bridge.", "Ana Reyes opened the bridge."),

@@ -186,3 +186,10 @@ def test_a_programs_name_may_open_its_readme_in_lower_case_in_any_language(summa
     )
     (tmp_path / "copix.md").write_text(f"# copix\n\n{lead} {rest}\n")
     assert lead in summarizer.summarize(beamcli.read_document(tmp_path / "copix.md")).summary
+
+
+def test_housekeeping_does_not_open_a_summary(summarizer, railway):
+    notice = "This application claims the benefit of a rail agreement filed in Hungary on Monday."
+    text = f"CROSS-REFERENCE TO RELATED APPLICATIONS\n\n{notice}\n\nBACKGROUND\n\n{railway}"
+    summary = summarizer.summarize(text).summary
+    assert "The mayor of Łódź" in summary and "claims the benefit" not in summary

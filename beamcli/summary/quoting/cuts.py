@@ -18,7 +18,9 @@ _DATELINE = re.compile(
     rf"(?:(?:{_PLACE}(?:, \w+\.? \d+(?:, \d+)?)? )?{_AGENCY} ?(?:--|[-–—])?"
     rf"|[A-Z]{{4,}}(?: [A-Z]+)*(?:, [A-Z][\w.]+)?(?:, \w+\.? \d+, \d+)? (?:--|[–—])) ?(?=[A-Z\"“'‘])"
 )
-_ITEM_NUMBER = re.compile(r"\d{1,2}(?:[.)]|(?:\.\d{1,2})+\.?) (?!\w+ \d{4}|[MB]illion|Per|[A-Z]{2})(?=[A-Z])")
+_ITEM_NUMBER = re.compile(
+    r"(?:\[0\d{3}\]|\d{1,2}(?:[.)]|(?:\.\d{1,2})+\.?)) (?!\w+ \d{4}|[MB]illion|Per|[A-Z]{2})(?=[A-Z])"
+)
 _CONNECTIVE = re.compile(
     r"(?:(?:But|And|Yet)(?! (?:for|another|again)\b),?|(?:However|Meanwhile|Moreover|Furthermore"
     r"|Additionally|Also"

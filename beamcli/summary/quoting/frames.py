@@ -170,8 +170,13 @@ class Frames:
             yield need.as_help()
 
     def _run_up(self, sentence: Sentence) -> Iterator[Need]:
-        """The chance of standing alone is trusted this far only in the kinds that it was fitted on."""
-        if sentence.outline.is_composed and self._ranking.alone[sentence.index] < _WANTS_RUN_UP:
+        """The chance is trusted only in the kinds that it was fitted on. A long text has no room for runs."""
+        outline = sentence.outline
+        if (
+            outline.is_composed
+            and not outline.is_long
+            and self._ranking.alone[sentence.index] < _WANTS_RUN_UP
+        ):
             before = (own for own in sentence.before(1) if not own.level)
             yield from (Need(own, own.terms, "what leads up to it").as_help() for own in before)
 

@@ -46,8 +46,8 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
     keywords = keywords_of(counts, clutter, rarity)
     rows = describe(outline, counts, keywords, counts.linear(weights.wording), clutter, points, coverage)
     scores, main, alone = weights.sentences.predict(rows)
-    # In a short text, place is a good guide whatever the kind. What is typical of talk is "um" and "yeah".
-    if outline.is_long and not outline.is_conversation:
+    # Elsewhere, places and headings guide it in any kind. What is typical of talk is "um" and "yeah".
+    if outline.is_long and not (outline.is_composed or outline.is_conversation):
         scores *= _plain_worth(counts, clutter) ** _doubt(scores)
     worth = worth_by_heading(outline) * (1 - clutter**2)
     main, alone = _chance(main) * worth, _chance(alone)

@@ -80,6 +80,10 @@ def sums_up(heading: Sentence) -> bool:
     return _SUMMING_UP.search(_unnumbered(heading))
 
 
+def is_housekeeping(sentence: Sentence) -> bool:
+    return any(_worth_under(heading) < 1 for heading in sentence.headings())
+
+
 def _worth_under(heading: Sentence) -> float:
     if sums_up(heading):
         return _SUMMING_UP_WORTH
