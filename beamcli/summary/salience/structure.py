@@ -87,7 +87,7 @@ def is_housekeeping(sentence: Sentence) -> bool:
 def _worth_under(heading: Sentence) -> float:
     if sums_up(heading):
         return _SUMMING_UP_WORTH
-    if heading.index == 0:
+    if heading.index == 0 and heading.outline.document.title:
         return 1  # a title's words name the subject, not a part
     if _HOUSEKEEPING.search(_unnumbered(heading)):
         return _HOUSEKEEPING_WORTH
