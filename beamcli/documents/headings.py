@@ -8,7 +8,8 @@ from beamcli.documents.prose import Block, is_closed
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2})+|(?:[IVX]{1,5}|[A-Z])(?=[.)]))[.)]?\s+")
 _SECTION_NAME = re.compile(
     r"(?:abstract|(?:executive )?summary|introduction|background|overview|(?:table of )?contents|preface"
-    r"|foreword|agenda|recitals|résumé|zusammenfassung|einleitung)\W*$|cross-ref|(?:background|field) of "
+    r"|foreword|agenda|recitals|technical field|résumé|zusammenfassung|einleitung)\W*$"
+    r"|cross-ref|(?:background|field) of "
     r"|(?:chapter|part|section|article|exhibit|appendix|chapitre|kapitel) (?:\d|[IVXL]+\b|one\b)",
     re.IGNORECASE,
 )

@@ -58,7 +58,10 @@ def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
     picker = _Picker(survey, words, may_stop)
     essentials = picker.take_essentials(words, words * (_MOST_FOR_ESSENTIALS if may_stop else _TOO_MANY))
     groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
-    portions = _divide(in_order(sentence for group in groups for sentence in group), picker)
+    draft = in_order(sentence for group in groups for sentence in group)
+    if not survey.wishes and all(sentence.level for sentence in draft):
+        return []
+    portions = _divide(draft, picker)
     homes = {sentence: portion for portion in portions for sentence in portion.draft}
     for group in picker.take_spares(words * _READ, words * _MOST_READ, _SPARE_TRIES * len(portions)):
         own = group[0]

@@ -130,3 +130,15 @@ def test_a_sentence_that_stands_alone_needs_nothing(group, text, start):
 )
 def test_a_caption_or_part_of_a_speech_is_not_quoted_and_nor_is_what_leans_on_it(group, text, start):
     assert group(text, start) is None
+
+
+def test_a_sentence_does_not_need_an_earlier_copy_of_itself(outline_of):
+    outline = outline_of(f"The budget is too small for a roof. {FILLER} " * 2)
+    first, _, copy, _ = outline.sentences
+    assert first not in Quoter(rank(outline, shipped())).with_needs(copy)
+
+
+def test_a_ruled_table_that_lost_its_lines_is_not_quoted(group):
+    rule = "_" * 30
+    table = f"Parts {rule} of water and of salt that were mixed {rule} with the flavour added last."
+    assert group(f"{FILLER} {table}", "Parts") is None

@@ -232,6 +232,12 @@ def test_a_text_with_no_sentences_gets_short_excerpts(summarizer, lines, paraphr
         assert len(excerpt.split()) <= 20 and f" {excerpt.rstrip('.…')} " in f" {' '.join(lines)} "
 
 
+def test_a_title_alone_is_no_summary(summarizer):
+    rows = "\n\n".join(f"Bay {n}; {n * 37}; {n * 11} crates" for n in range(12))
+    summary = summarizer.summarize(f"Harbour Stock Count For March\n===\n\n{rows}")
+    assert summary.finish == "excerpts" and "crates" in summary.summary
+
+
 @pytest.mark.parametrize("word", ["buffalo ", "Yes.\n\n", "9", "... !!! x"])
 def test_one_word_repeated_gets_a_plain_message(summarizer, word):
     with pytest.raises(beamcli.InputError, match="no sentences or phrases to summarize"):

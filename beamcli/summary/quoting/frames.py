@@ -177,7 +177,7 @@ class Frames:
             and not outline.is_long
             and self._ranking.alone[sentence.index] < _WANTS_RUN_UP
         ):
-            before = (own for own in sentence.before(1) if not own.level)
+            before = (own for own in sentence.before(1) if not own.level and own.speaker == sentence.speaker)
             yield from (Need(own, own.terms, "what leads up to it").as_help() for own in before)
 
     def _may_set_scene(self, sentence: Sentence) -> bool:

@@ -100,7 +100,8 @@ class Quoter:
             needs += self._frames.needs(sentence)
         if self._anchor and sentence is not self._anchor and not self._shares_name(sentence, self._anchor):
             needs.append(Need(self._anchor, self._anchor.terms, "its document's subject"))
-        return needs
+        # An earlier copy of it explains nothing.
+        return [own for own in needs if own.sentence is sentence or own.sentence.spoken != sentence.spoken]
 
     def _is_met(self, need: Need) -> bool:
         if need.strength is Strength.SURE:
