@@ -1,7 +1,7 @@
 """Sets up one search of a summary: what the model reads, and the guards on what it writes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 from beamcli.engines.model import Model
@@ -17,6 +17,7 @@ from beamcli.summary.paraphrase.repeats import NoRepeat
 from beamcli.summary.plan import Passage
 from beamcli.summary.quoting.guard import SourceGuard
 from beamcli.summary.quoting.menu import Demands, Menu
+from beamcli.summary.quoting.quotes import Quote
 from beamcli.summary.quoting.references import Need
 from beamcli.summary.settings import pass_limit, search_settings
 from beamcli.summary.survey import Survey
@@ -46,13 +47,7 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
         for own in sentences
         for quote in survey.quoter(own.outline).forms(own, portion.protected[own])
     ]
-    # An opening "But" can stay only if the sentence before it is here to be chosen.
-    quotes = [
-        quote
-        for quote in quotes
-        if all(need.sentence in sentences or need.sentence in portion.elsewhere for need in quote.needs)
-        and survey.wishes.allows(quote)
-    ]
+    quotes = _served(list(filter(survey.wishes.allows, quotes)), portion.elsewhere)
     below, above = _LEEWAY_FOR_WORDS if options.words else _LEEWAY
     fewest = math.ceil(max(words * below, (options.min_length or 0) / 1.1))
     # The draft is always a way to finish.
@@ -69,6 +64,13 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
     source = _input(sentences, options, model)
     settings = search_settings(options, model, source, [guard], options.max_length or guard.most_tokens())
     return Passage(_spans(sentences), source, settings, sentences, guard, portion.draft)
+
+
+def _served(quotes: list[Quote], elsewhere: Set[Sentence]) -> list[Quote]:
+    """Those whose needs are there to be chosen. One that goes may take others with it."""
+    offered = {quote.sentence for quote in quotes} | elsewhere
+    served = [quote for quote in quotes if all(need.sentence in offered for need in quote.needs)]
+    return quotes if len(served) == len(quotes) else _served(served, elsewhere)
 
 
 def _run_up(sentence: Sentence, portion: Portion, survey: Survey) -> list[Need]:

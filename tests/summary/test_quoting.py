@@ -106,6 +106,16 @@ def test_whatever_a_model_picks_it_ends_on_a_valid_choice(outline_of, vocabulary
     assert {need.sentence for quote in chosen for need in quote.needs} <= {quote.sentence for quote in chosen}
 
 
+def test_no_quotation_is_offered_without_what_it_needs(summarizer):
+    for seed in range(200):
+        passages = summarizer.plan(random_text(random.Random(seed))[0], words=30).passages
+        menus = [passage.quoting.menu for passage in passages]
+        required = {sentence for menu in menus for sentence in menu.demands.required}
+        for menu in menus:
+            needed = {need.sentence for quote in menu.quotes for need in quote.needs}
+            assert needed <= {quote.sentence for quote in menu.quotes} | required, seed
+
+
 @pytest.mark.parametrize("case", MISLEADING, ids=lambda case: case["file"])
 def test_a_text_that_invites_a_misleading_summary_does_not_get_one(summarizer, case):
     assert re.search(case["regex"], case["misleading"])
