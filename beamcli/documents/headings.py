@@ -8,8 +8,8 @@ from beamcli.documents.prose import Block, is_closed
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4}|[A-Z](?:\.\d{1,2})+|(?:[IVX]{1,5}|[A-Z])(?=[.)]))[.)]?\s+")
 _SECTION_NAME = re.compile(
     r"(?:abstract|(?:executive )?summary|introduction|background|overview|(?:table of )?contents|preface"
-    r"|foreword|agenda|recitals|technical field|résumé|zusammenfassung|einleitung)\W*$"
-    r"|cross-ref|(?:background|field) of "
+    r"|foreword|agenda|recitals|technical field|name|description|nom|résumé|bezeichnung|beschreibung"
+    r"|zusammenfassung|einleitung)\W*$|cross-ref|(?:background|field) of "
     r"|(?:chapter|part|section|article|exhibit|appendix|chapitre|kapitel) (?:\d|[IVXL]+\b|one\b)",
     re.IGNORECASE,
 )
@@ -28,10 +28,10 @@ _PRONOUN = re.compile(r"\b(?:I|[Hh]e|[Ss]he|him|his|her|me|my)\b")  # as in a li
 _CODE = r"[=|{}<>;]|(?:^| )(?:--?[a-z]|[~.]?/\w|\$ )|\w\(\w*[,)]"
 # "Regrets: A. Gold", but not "Step 2: Mix".
 _FIELD = r"[^\W\d]+(?: [a-z]+| [A-Z][a-z]+)?: "
-# "Good luck, Imre Falk", "Ann Lee, Head of Audit", "Dr Falk", and what stands at the foot of a page.
+# "Good luck, Imre Falk", "Ann Lee, Head of Audit", "Dr Falk", bylines, and what stands at the foot of a page.
 _FOOT = (
     r"[^,]{1,30},(?: (?:[A-Z][^\s,]*|of)){1,5}$|(?:Dr|Mrs?|Ms|Prof)\.?(?: [A-Z]\S*){1,3}$"
-    r"|Page \d+(?: of \d+)?$|Copyright [\d\[(©]"
+    r"|Page \d+(?: of \d+)?$|Copyright [\d\[(©]|(?:Par|Von) [A-Z]\S+ [A-Z]"
 )
 _AFTER_A_LETTER = r"P\.?P?\.?S\b|(?:From|Dear|Hi|Hello|Sent from)\b:? "
 _MOST_WORDS = 14

@@ -18,13 +18,14 @@ _REPLY_PREFIXES = r"(?i)^(?:\s*(?:re|fwd?|aw|wg|tr|sv)\s*:\s*)+"
 # What a periodical or an office prints over every document of a kind.
 _BANNER = (
     r"(?i)(?:for immediate release|(?:press|news|media) release|pressemitteilung|communiqué de presse|draft"
-    r"|confidential|proposed rules?|rules and regulations|notices|news|editorial|opinion|letters"
-    r"|(?:original|research|review) (?:article|paper))(?:\W+n[or]\b)?[\W\d]*$"
+    r"|confidential|memo(?:randum)?|proposed rules?|rules and regulations|notices|news|editorial|opinion"
+    r"|letters|(?:original|research|review) (?:article|paper))(?:\W+n[or]\b)?[\W\d]*$"
 )
 _PUBLISHER = (
     r"(?i)\b(?:inc|ltd|llc|plc|gmbh|office|council|co-?operative|association|society|university|museum"
     r"|institute|agency|foundation)\W*$|^(?:city|department|ministry|university|commune) (?:of|de) "
 )
+_POSTCODE = r", (?:\d{5} [A-Z]|(?:[A-Z]\w+ )*(?:[A-Z]{2} \d{5}|[A-Z]{1,2}\d\w? \d[A-Z]{2})\b)"
 _KIND = r"(?i)\b(?:licen[cs]e|report|policy|minutes|agreement|manual|guide|plan)\b"
 _OPENING_BLOCKS = 10
 _MOST_NAME_WORDS = 3
@@ -45,6 +46,10 @@ def own_title(blocks: list[Block]) -> str | None:
 
 def may_be_title(text: str) -> bool:
     return not (text.endswith(":") or names_section(text) or re.match(_BANNER, text))
+
+
+def names_publisher(text: str) -> bool:
+    return bool(re.search(_PUBLISHER, text)) and not re.search(_KIND, text) and text.count(" ") < 5
 
 
 def mark_title(blocks: list[Block]) -> str | None:
@@ -71,8 +76,12 @@ def without_reply_prefixes(subject: str) -> str:
 
 
 def _is_on_cover(block: Block) -> bool:
-    is_short = len(block.text) <= LONGEST_HEADING and not is_closed(block.text)
-    return is_short and not (block.is_item or block.speaker or names_section(block.text))
+    is_short = len(block.text) <= LONGEST_HEADING and (
+        not is_closed(block.text) or names_publisher(block.text)
+    )
+    # What stands under an address is a letter's head.
+    is_past_it = names_section(block.text) or re.search(_POSTCODE, block.text)
+    return is_short and not (block.is_item or block.speaker or is_past_it)
 
 
 def _reads_as_title(block: Block, index: int) -> bool:
@@ -81,5 +90,4 @@ def _reads_as_title(block: Block, index: int) -> bool:
         return False
     # A few words further down are as likely a name, a place or the first section's heading.
     says_enough = text.count(" ") >= _MOST_NAME_WORDS or re.search(_KIND, text) or (block.level and not index)
-    is_publisher = re.search(_PUBLISHER, text) and not re.search(_KIND, text) and text.count(" ") < 5
-    return bool(says_enough) and not is_publisher and may_be_title(text)
+    return bool(says_enough) and not names_publisher(text) and may_be_title(text)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from heapq import nlargest
 from itertools import islice
 
+from beamcli.documents.titles import names_publisher
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
@@ -44,14 +45,15 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     return None
 
 
-def find_title(ranking: Ranking, lead: Sentence | None) -> Sentence | None:
-    """The title, where it says what the lead does not."""
+def find_title(ranking: Ranking, lead: Sentence | None) -> list[Sentence]:
+    """The title and the name of the body above it, each where it says what the lead does not."""
     title = (ranking.outline.document.title or "").rstrip(".")
+    said = lead.terms if lead else frozenset()
     for own in ranking.outline.sentences[: lead.index if lead else _OPENING]:
-        if own.level and own.text.rstrip(".") == title and own.length <= _LONGEST_TITLE:
-            is_said = lead and 3 * len(own.terms & lead.terms) >= len(own.terms)
-            return None if is_said or sums_up(own) else own
-    return None
+        if own.level and own.text.rstrip(".") == title and own.length <= _LONGEST_TITLE and not sums_up(own):
+            lines = own, *(above for above in own.before(1) if names_publisher(above.text))
+            return [line for line in lines if 2 * len(line.terms & said) <= len(line.terms)]
+    return []
 
 
 def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> list[Sentence]:

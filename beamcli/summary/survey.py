@@ -99,7 +99,7 @@ class Survey:
             return []
         ((outline, ranking),) = self._whole.items()
         lead = self.lead_of(outline)
-        found = lead, find_title(ranking, lead), *find_points(ranking, self.quoter(outline), lead)
+        found = lead, *find_title(ranking, lead), *find_points(ranking, self.quoter(outline), lead)
         return [sentence for sentence in found if sentence]
 
     def with_keywords(self, said: Set[str]) -> Iterator[Sentence]:

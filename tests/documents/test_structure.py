@@ -157,6 +157,19 @@ def test_title_is_found_on_a_title_page(cover, title):
     assert len(document.headings) <= 2
 
 
+@pytest.mark.parametrize(
+    "cover",
+    [
+        "MEMORANDUM",
+        "Stadt Leer\nHafenamt\nAm Kai 1, 26789 Leer\nLeer, 6. Oktober 2025",
+        "Quay Street, Leith EH6 6QQ\nMonday 3 March 2025\nOur reference 7\nYour reference 9",
+        "tides(1) Manuel tides(1)\n\nNOM",
+    ],
+)
+def test_a_letterhead_or_a_kind_of_page_is_no_title(cover):
+    assert document_from_text(f"{cover}\n\n{BODY}").title is None
+
+
 def test_front_matters_title_is_a_heading(read):
     document = read(f"---\ndate: 2024\ntitle: Tides\n---\n\n## Costs\n\n{BODY}", "a.md")
     assert (document.title, outline(document)) == ("Tides", [(1, "Tides."), (2, "Costs.")])
@@ -173,6 +186,7 @@ def test_banner_is_no_title(shared, read, without_ocr):
     [
         "Good luck,\nDr Imre Falk",
         "Ann Lee, Harbour Master",
+        "Par Anne Roux, le 12 novembre 2025",
         "Alice\n\nP.S. The ferry is late again.",
         "Alice\n\nDear Ivo, the ferry is late again.",
         "Present: Ann Lee\nRegrets: I. Brandt",

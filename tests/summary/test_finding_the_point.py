@@ -193,3 +193,16 @@ def test_housekeeping_does_not_open_a_summary(summarizer, railway):
     text = f"CROSS-REFERENCE TO RELATED APPLICATIONS\n\n{notice}\n\nBACKGROUND\n\n{railway}"
     summary = summarizer.summarize(text).summary
     assert "The mayor of Łódź" in summary and "claims the benefit" not in summary
+
+
+@pytest.mark.parametrize("body", ["QUAY STREET ASSOCIATION", "Quay Street Ferries, Inc."])
+def test_the_name_above_a_title_comes_with_it(summarizer, railway, body):
+    summary = summarizer.summarize(f"{body}\nMinutes of the Management Committee\n\n{railway}").summary
+    assert summary.startswith(f"{body.rstrip('.')}. Minutes of the Management Committee. The mayor")
+
+
+def test_a_caption_does_not_open_a_text_that_lost_its_line_breaks(summarizer, samples):
+    first, rest = " ".join((samples / "news-story.txt").read_text("utf-8").split()).split(". ", 1)
+    captions = "Last sight: Dimorphos fills a camera's view.", "On course: DART nears its target in space."
+    summary = summarizer.summarize(f"{captions[0]} {first}. {captions[1]} {rest}").summary
+    assert summary.startswith("A NASA spacecraft")

@@ -142,3 +142,44 @@ def test_a_ruled_table_that_lost_its_lines_is_not_quoted(group):
     rule = "_" * 30
     table = f"Parts {rule} of water and of salt that were mixed {rule} with the flavour added last."
     assert group(f"{FILLER} {table}", "Parts") is None
+
+
+def test_a_heading_is_not_what_a_sentence_announces(group):
+    text = f"{FILLER} The parties agree as follows.\n\n1. TERM\n\nThe lease runs for three years from May."
+    assert "TERM" not in group(text, "The parties")
+
+
+def test_a_line_that_opens_a_list_comes_with_its_first_item(group):
+    text = "Members of the club have:\n\n- Keys to the boat shed.\n- Use of two rowing boats."
+    assert "Keys to the boat shed." in group(text, "Use of")
+
+
+@pytest.mark.parametrize("exception", ["(One will do after a week.)", "However, one will do after a week."])
+def test_an_exception_comes_with_its_rule(group, exception):
+    text = f"BYE-LAWS OF THE QUAY CLUB\n\nTwo members must approve a new mooring. {exception}\n\n{FILLER}"
+    assert exception in group(text, "Two members")
+
+
+def test_thanks_do_not_introduce_what_they_mention(group):
+    text = (
+        "Acknowledgements\n\nTwelve county road crews gave their help.\n\nFindings\n\n"
+        "The county cuts its verges four times a year."
+    )
+    assert "road crews" not in group(text, "The county")
+
+
+@pytest.mark.parametrize("start", ["Both members and guests", "Neither members nor guests"])
+def test_a_pair_that_is_named_needs_no_owner(group, start):
+    assert group(f"{FILLER}\n\n{start} may park on Quay Street.", start) == ""
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Tide tables are free (see <https://example.org/tides>) for all boat owners.",
+        "Owners of a vessel (defined below) must pay harbour dues.",
+        "tidewatch runs a command when high water comes.",
+    ],
+)
+def test_a_link_a_pointer_or_a_programs_name_is_no_flaw(group, sentence):
+    assert group(f"tidewatch(1) Harbour Manual\n\nDESCRIPTION\n\n{sentence} {FILLER}", sentence) is not None

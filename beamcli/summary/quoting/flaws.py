@@ -19,11 +19,12 @@ _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the nex
 # In a list of contents that was run together, each entry ends on the number of the next.
 _NEXT_SECTION = re.compile(r"(?:^| )\d+(?:\.\d+)+\.$")
 _OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(|\b\w---\w\b|_{10,}")
+_LINK = re.compile(r"<(?:https?://|[\w.+-]+@)[^\s<>]+>")
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
 _CAPTION = re.compile(
-    r"\((?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|Scroll down"
+    r"\((?!see|as|de[fs])(?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|Scroll down"
     r"|(?<!were )(?<!was )(?<!been )\b[Pp]ictured\b(?![),])"
 )
 # Outside brackets, a pointer to one of these is what the sentence is about.
@@ -33,6 +34,7 @@ _NUMBERED_PART = re.compile(
 )
 _BRIEF = re.compile(r"[\w'’]+(?:,? [\w'’]+)?[.!?]")
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
+_SHORT_KICKER, _KICKER_REACH = 2, 20  # words, and sentences
 # A heading in capitals, or an item's number.
 _SURE_RUN_ON = re.compile(r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$")
 # Too unsure to split at, and too likely to quote; but a summary can ill afford to lose the opening.
@@ -73,12 +75,7 @@ class Flaws:
             return NOT_PROSE
         if self._is_speech(sentence):
             return SPEECH
-        is_inside_paragraph = self.is_flat and sentence.index > sentence.paragraph
-        if (
-            _CAPTION.search(text)
-            or _NUMBERED_PART.search(text)
-            or (is_inside_paragraph and _KICKER.match(text) and not _reports(text))
-        ):
+        if _CAPTION.search(text) or _NUMBERED_PART.search(text) or (self.is_flat and _has_kicker(sentence)):
             return CAPTION
         return RUN_ON if self.is_flat and _runs_on(sentence) else None
 
@@ -101,8 +98,9 @@ def _continues(sentence: Sentence) -> bool:
     text, words = sentence.text, sentence.words
     neighbours = sentence.before(2) + sentence.after(2)
     if text[0].islower() and words[0].islower() and any(own.text[0].isupper() for own in neighbours):
-        # A program's name keeps its small letter: "rsync is", "rsync copies", or under a heading of "rsync".
-        if any(heading.words[:1] == words[:1] for heading in sentence.headings()):
+        # A program's name keeps its small letter: "rsync is", "rsync copies", or a page of that name.
+        named = {*sentence.headings(), sentence.outline.sentences[0]} - {sentence}
+        if any(own.words[:1] == words[:1] for own in named) and words[0] not in FUNCTION_WORDS:
             return not _follows_an_end(sentence)
         has_verb = any(is_verb(word) or word.endswith("s") for word in words[1:2])
         return (
@@ -121,7 +119,7 @@ def _follows_an_end(sentence: Sentence) -> bool:
 def _is_prose(text: str, words: list[str]) -> bool:
     """False for a title, a table row, a formula, a line of a log and a word repeated."""
     if (
-        len(_OPERATOR.findall(text)) > 1
+        len(_OPERATOR.findall(_LINK.sub("", text))) > 1
         or _IDENTIFIER.match(text)
         or words[-1] in LEADING_WORDS - {"an", "in", "on", "to", "for", "with"}
     ):
@@ -133,8 +131,15 @@ def _is_prose(text: str, words: list[str]) -> bool:
     return len(letters) * 2 > len(plain) and len(set(plain)) ** 1.5 > len(plain) and not is_title
 
 
-def _reports(text: str) -> bool:
-    return not REPORTING_VERBS.isdisjoint(text.partition(":")[0].split())
+def _has_kicker(sentence: Sentence) -> bool:
+    """As in "Sleepy kid: Brock was". A paragraph may open so too, unless the text is full of them."""
+    words = sentence.text.partition(":")[0].split()
+    if not (_KICKER.match(sentence.text) and REPORTING_VERBS.isdisjoint(words)):
+        return False
+    if sentence.index > sentence.paragraph:
+        return True
+    later = (own for own in sentence.after(_KICKER_REACH) if own.index > own.paragraph)
+    return len(words) <= _SHORT_KICKER and any(map(_has_kicker, later))
 
 
 def _runs_on(sentence: Sentence) -> bool:

@@ -32,7 +32,7 @@ _PLAIN_HEADING = re.compile(
     r"abstract|summar|introduc|background|overview|conclu|discussion|result|method|experiment|evaluat|descri"
     r"|purpose|general|notes?\b|usage|install|feature|history|finding|decision|approach|analysis|field|chapter"
     r"|preamble|definition|problem|motivation|about|welcome|getting started|preliminar|setup|embodiment"
-    r"|facts\b|résumé|zusammenfassung|einleitung|fazit|geschichte|histoire",
+    r"|facts\b|résumé|beschreibung|zusammenfassung|einleitung|fazit|geschichte|histoire",
     re.IGNORECASE,
 )
 Frame = tuple[Sentence, str]  # with what it gives
@@ -50,11 +50,12 @@ class Frames:
     def needs(self, sentence: Sentence) -> Iterator[Need]:
         frames = [*self._verdicts(sentence), *self._scopes(sentence), *_lists(sentence), *_headings(sentence)]
         if cues.ANNOUNCING.search(sentence.text) and ":" not in sentence.text:
-            frames += [(following, "what it announces") for following in sentence.after(1)]
+            frames += _announced(sentence)
         yield from (Need(frame, frame.terms, reason) for frame, reason in frames)
         yield from (Need(frame, frame.terms, reason).as_guess() for frame, reason in self._fitted(sentence))
         yield from self._opener(sentence)
         yield from self._run_up(sentence)
+        yield from _afterthought(sentence)
 
     def _fitted(self, claim: Sentence) -> Iterator[Frame]:
         """Many a turn is made by plain facts, with no word that a list could hold."""
@@ -62,9 +63,8 @@ class Frames:
         likely = _TURN_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_TURN
         if frame := self._frame_over(claim):
             yield frame, "its setting"
-        if self._ranking.frames[claim.index] > _LIKELY_FRAME:
-            # Or whatever came next in the summary would seem to be the words that it introduces.
-            yield from ((own, "what it announces") for own in claim.after(1))
+        if self._ranking.frames[claim.index] > _LIKELY_FRAME or claim.text.endswith(":"):
+            yield from _announced(claim)
         # Few writers set out someone else's words and then say nothing of them.
         least = _TURN_AFTER_A_FRAME if frame else likely
         later = [own for own in claim.after(_SWEEP) if turns[own.index] > max(least, turns[claim.index])]
@@ -163,10 +163,7 @@ class Frames:
         need = Need(opener, opener.terms, "its setting")
         if self._may_set_scene(opener):
             yield need
-        elif (
-            not (self._ranking.is_clutter(opener) or self._flaws.of(opener))
-            and self._ranking.alone[sentence.index] < _WANTS_OPENER
-        ):
+        elif self._has_substance(opener) and self._ranking.alone[sentence.index] < _WANTS_OPENER:
             yield need.as_help()
 
     def _run_up(self, sentence: Sentence) -> Iterator[Need]:
@@ -177,8 +174,12 @@ class Frames:
             and not outline.is_long
             and self._ranking.alone[sentence.index] < _WANTS_RUN_UP
         ):
-            before = (own for own in sentence.before(1) if not own.level and own.speaker == sentence.speaker)
-            yield from (Need(own, own.terms, "what leads up to it").as_help() for own in before)
+            for own in sentence.before(1):
+                if own.speaker == sentence.speaker and self._has_substance(own):
+                    yield Need(own, own.terms, "what leads up to it").as_help()
+
+    def _has_substance(self, sentence: Sentence) -> bool:
+        return not (sentence.level or self._ranking.is_clutter(sentence) or self._flaws.of(sentence))
 
     def _may_set_scene(self, sentence: Sentence) -> bool:
         has_person = any(map(self._names.is_person, self._names.within(sentence)))
@@ -197,6 +198,18 @@ class Frames:
 
 def _points_back(text: str) -> bool:
     return bool(cues.POINTING_BACK.search(text)) and not _OWN_CLAIM.search(text)
+
+
+def _announced(sentence: Sentence) -> list[Frame]:
+    """Or whatever came next in the summary would seem to be what it introduces."""
+    return [(own, "what it announces") for own in sentence.after(1) if not own.level]
+
+
+def _afterthought(claim: Sentence) -> Iterator[Need]:
+    """An exception often follows in brackets, or after "However"."""
+    for own in claim.after(1) if claim.outline.is_composed else ():
+        if own.paragraph == claim.paragraph and own.text.startswith(("(", "However")):
+            yield Need(own, own.terms, "what qualifies it").as_help()
 
 
 def _lists(item: Sentence) -> Iterator[Frame]:

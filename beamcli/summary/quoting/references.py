@@ -10,6 +10,7 @@ from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.flaws import CAPTION, Flaws
 from beamcli.summary.quoting.names import Names
 from beamcli.summary.quoting.referring import HE, PEOPLE, PERSONAL, SHE, Phrase, Referring
+from beamcli.summary.salience.structure import is_housekeeping
 from beamcli.text.quotations import find_quotations
 from beamcli.text.words import WORD, term_of, terms_of
 
@@ -94,7 +95,11 @@ class References:
         title = sentence.outline.sentences[0]
         if title.level and term in title.terms and not phrase.is_person:
             yield Need(title, frozenset({term}), phrase.reason)  # it is what the whole is about
-        elif holders := [own for own in earlier if not (self._flaws.of(own) or self._is_clutter(own))]:
+        elif holders := [
+            own
+            for own in earlier
+            if not (self._flaws.of(own) or self._is_clutter(own) or is_housekeeping(own))
+        ]:
             owner = next((own for own in holders if term in _brought_in(own.text)), holders[-1])
             # "The parties" of a contract are spoken of all the time, and need no introduction.
             is_constant = len(holders) > _CONSTANT_USE and sentence.index - owner.index > _NEAR

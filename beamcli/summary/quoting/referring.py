@@ -27,7 +27,7 @@ _HERE_AND_NOW = DATE_WORDS | word_set(
     """day week weekend month year season summer winter spring autumn fall morning afternoon evening night
     quarter century time past future world moment paper work report article document agreement section guide
     manual page chapter policy licence license script tool library package module project post essay
-    review note letter"""
+    review note letter memo specification contract appliance"""
 )
 # This many words into a sentence, "that time" or "the site" is likely its own.
 _OWN_CONTEXT, _OWN_TERMS = 20, 6
@@ -49,7 +49,9 @@ _SUBJECTS = [
 # There, these lean on the sentence before: in English, then French and German. An underscore is a space.
 _LEANING = re.compile(
     r"""(?: it(?!(?:['’]s|_is|_was|_has_been|_can_be|_will_be)_(?:\w+_){1,4}(?:that|to)\b)
-    | its | they | their | this | these | those(?!_who) | such(?!_as) | both | neither | another | others?
+    | its | they | their | this | these | those(?!_who) | such(?!_as)
+    | both(?!_(?:[\w-]+_){1,3}and\b) | neither(?!_(?:[\w-]+_){1,4}nor\b)
+    | another | others?
     | (?<![\w,]_)that | that(?=_(?:is|was|would|will|means)\b)
     | each(?=_(?:is|was|has|had|will|of_(?:them|these))\b)
     | (?:one|all|none|some|many|most)_of_(?:them|this|these|it|that) | among_them
@@ -79,7 +81,9 @@ _POINTING = re.compile(
     r"\b ?([\w-]*)",
     re.IGNORECASE,
 )
-_DEFINITE = re.compile(r"\b[Tt]he((?: (?:[a-z\d][\w-]*|[A-Z][a-z]+(?:ian|ish|ese|ard|man)\b)){1,4})")
+_DEFINITE = re.compile(
+    r"\b[Tt]he((?: (?:[a-z\d][\w-]*(?:[./]\w+)*|[A-Z][a-z]+(?:ian|ish|ese|iard|man)\b)){1,4})"
+)
 _SELF_EXPLAINING = re.compile(r" (?:of|that|who|which|where|to|for|between|behind|[A-Z'‘\"“(])|, [A-Z]")
 _SUPERLATIVE = re.compile(r"\w+est|most|first|last|only|next|following|best|worst")
 _OPENS_WITH_SPEECH = re.compile(
