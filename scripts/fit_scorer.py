@@ -23,7 +23,7 @@ from beamcli.summary.salience.scorer import chance_of, coverage_of
 from beamcli.summary.salience.weights import FILE, Weights
 from beamcli.text.words import terms_of
 
-FOLDS, FITS, NEWS_OPENING = 4, 3, 3
+FOLDS, FITS, NEWS_OPENING = 4, 6, 3
 # What the marked documents count for, beside a kind with real references. A linear model has one weight a
 # word for all kinds, and with more does worse on those; a network can tell the kinds apart.
 MARKED_SHARE, MARKED_SHARE_IN_A_NETWORK = 0.3, 2

@@ -21,8 +21,8 @@ _ENOUGH, _TOO_MANY = 0.92, 1.12
 _MOST_FOR_ESSENTIALS = 1.7
 _LEAST, _ROOM_TO_GROW = 0.55, 1.15
 _READ, _MOST_READ = 1.8, 2.3
-# A sentence that shares this much of its terms with another says the same.
-_NEAR_COPY, _FEWEST_SHARED = 0.65, 6
+# A sentence that shares this much of its terms with another says the same, but for figures of its own.
+_NEAR_COPY, _FEWEST_SHARED, _OWN_FIGURES = 0.65, 6, 2
 # What is left of a sentence's worth for each other that its file gives to a combined summary.
 _SAME_FILE = 0.5
 # As shares of the best sentence's score.
@@ -134,31 +134,30 @@ class _Picker:
 
     def take(self, enough: float, most: float) -> list[list[Sentence]]:
         """Groups of new sentences, each led by the one that it was taken for."""
-        taken, too_long = [], []
-        tries = _TRIES_WHEN_NEARLY_THERE if self._may_stop else math.inf
-        while self._waiting and self._total < enough and tries:
-            tries -= self._total > enough * _LEAST
+        taken, passed = [], []
+        tried: set[Sentence] = set()
+        while self._waiting and self._total < enough:
+            sentence = self._waiting[0][2]
+            may_stop = self._may_stop and self._total > enough * _LEAST
+            if may_stop and len(tried) < _TRIES_WHEN_NEARLY_THERE:
+                tried.add(sentence)
             room = self._limit(enough, most) - self._total
             # Its needs take time to find, and could only make it longer.
-            if self._chosen and self._waiting[0][2].length > room:
-                too_long.append(heappop(self._waiting))
+            if (self._chosen and sentence.length > room) or (may_stop and sentence not in tried):
+                passed.append(heappop(self._waiting))
             elif best := self._next_best():
                 entry, group = best
-                if (
-                    self._may_stop
-                    and self._total > enough * _LEAST
-                    and self._worth(group) < self._least_worth
-                ):
-                    too_long.append(entry)
+                if may_stop and self._worth(group) < self._least_worth:
+                    passed.append(entry)
                     break
                 if self.length(group) > room:
-                    too_long.append(entry)
+                    passed.append(entry)
                 else:
                     taken.append(self._add(group))
         if all(sentence.level for sentence in self._chosen):
-            groups = filter(None, (self._new_with(sentence) for _, _, sentence in too_long))
+            groups = filter(None, (self._new_with(sentence) for _, _, sentence in passed))
             taken += map(self._add, islice(groups, 1))
-        self._waiting = sorted(self._waiting + too_long)
+        self._waiting = sorted(self._waiting + passed)
         return taken
 
     def take_spares(self, enough: float, most: float, tries: int) -> Iterator[list[Sentence]]:
@@ -231,6 +230,8 @@ class _Picker:
 
 
 def _is_near_copy(own: Set[str], other: Set[str]) -> bool:
+    if sum(term.isdigit() for term in own - other) >= _OWN_FIGURES:
+        return False
     shared = len(own & other)
     return shared >= _NEAR_COPY * len(own) or shared >= max(_FEWEST_SHARED, _NEAR_COPY * len(other))
 

@@ -35,14 +35,17 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
     sentences = ranking.outline.sentences
     start = abstract.index + 1 if (abstract := _abstract(sentences)) else 0
-    warms_up = ranking.outline.is_long and voice_of(ranking.counts).mean() > _PERSONAL
+    is_personal = voice_of(ranking.counts).mean() > _PERSONAL
+    warms_up = is_personal and ranking.outline.is_long
     good = (_GOOD_PERSONAL_LEAD if warms_up else _GOOD_LEAD) * best_of(ranking.scores)
-    real = _real(sentences[start : start + _OPENING], ranking, quoter)
-    for sentence, _ in zip(real, range(_REAL_OPENING), strict=False):
+    real = list(islice(_real(sentences[start : start + _OPENING], ranking, quoter), _REAL_OPENING))
+    for sentence in real:
         is_good = ranking.scores[sentence.index] >= good or start > 0
         if is_good and sentence.length >= _SHORTEST_LEAD and quoter.with_needs(sentence):
             return sentence
-    return None
+    # Someone's own story sets its scene at once, however little that seems to say.
+    is_story = is_personal and not (ranking.outline.is_long or ranking.outline.document.turns)
+    return next((own for own in real[:1] if is_story and quoter.with_needs(own)), None)
 
 
 def find_title(ranking: Ranking, lead: Sentence | None) -> list[Sentence]:

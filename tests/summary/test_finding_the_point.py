@@ -206,3 +206,13 @@ def test_a_caption_does_not_open_a_text_that_lost_its_line_breaks(summarizer, sa
     captions = "Last sight: Dimorphos fills a camera's view.", "On course: DART nears its target in space."
     summary = summarizer.summarize(f"{captions[0]} {first}. {captions[1]} {rest}").summary
     assert summary.startswith("A NASA spacecraft")
+
+
+def test_sentences_that_differ_only_in_their_figures_are_not_copies(summarizer):
+    lands = ["Peru", "Chile", "Kenya", "Japan", "Spain", "Nepal"]
+    text = "\n\n".join(
+        f"Sales of marine pump repair kits to harbour firms in {land} were"
+        f" ${11 + 7 * n}.{n + 2} million, up {n + 60}%."
+        for n, land in enumerate(lands)
+    )
+    assert summarizer.summarize(text, words=50).summary.count("Sales of") == 3

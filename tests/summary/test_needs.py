@@ -183,3 +183,24 @@ def test_a_pair_that_is_named_needs_no_owner(group, start):
 )
 def test_a_link_a_pointer_or_a_programs_name_is_no_flaw(group, sentence):
     assert group(f"tidewatch(1) Harbour Manual\n\nDESCRIPTION\n\n{sentence} {FILLER}", sentence) is not None
+
+
+def test_an_option_comes_with_what_it_is(group):
+    text = (
+        "Options\n\nOption A is to patch the quay wall.\n\nOption B is to build a new quay wall.\n\n"
+        "Recommendation\n\nStaff recommend Option B from August."
+    )
+    assert "build a new quay wall" in group(text, "Staff")
+
+
+def test_a_line_under_the_title_scopes_nothing(group):
+    text = "HARBOUR BOARD WEEKLY MEETING\n\nAutomatic transcript\n\nDredging starts on Monday at dawn."
+    assert group(text, "Dredging") == ""
+
+
+def test_a_greeting_does_not_come_for_a_word_that_it_shares(group):
+    text = (
+        "Thank you for choosing Harlow Agricultural. Please keep these pages near a machine.\n\n"
+        f"{FILLER}\n\nMilk residue must be washed from the machine after every feed."
+    )
+    assert "Thank you" not in group(text, "Milk")

@@ -225,11 +225,9 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
     """The one just above it, unless the sentence says as much, and any other that denies or supposes."""
     for heading in sentence.headings():
         text = heading.text
-        if heading.index == 0 and not cues.frames_as_heading(text):
+        if heading.length > _LONGEST_HEADING:
             continue
-        if heading.length > _LONGEST_HEADING or (
-            text.rstrip(".") == heading.outline.document.title and not cues.frames_as_heading(text)
-        ):
+        if _heads_the_whole(heading) and not cues.frames_as_heading(text):
             continue
         terms = {term for term in heading.terms if not term.isdigit()} or heading.terms
         # Without its own, a sentence would seem to stand under an earlier step or clause.
@@ -237,3 +235,11 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
         scopes = heading is sentence.heading and not is_said and not _PLAIN_HEADING.search(text)
         if scopes or (cues.frames_as_heading(text) and not terms <= sentence.terms):
             yield heading, "its heading"
+
+
+def _heads_the_whole(heading: Sentence) -> bool:
+    """A title, or a byline or date line under it with no other heading to come."""
+    document = heading.outline.document
+    is_title = [own.text.rstrip(".") == document.title for own in (heading, *heading.before(1))]
+    is_last = heading.start == document.headings[-1].start
+    return heading.index == 0 or is_title[0] or (is_title[-1] and is_last)

@@ -52,6 +52,7 @@ class Quoter:
         self._outline = outline = ranking.outline
         self._anchor = anchor
         self._bans = bans
+        self._is_clutter = ranking.is_clutter
         self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
         self._references = References(self.names, self.flaws, ranking.is_clutter)
@@ -111,7 +112,9 @@ class Quoter:
         if need.strength is Strength.GUESSED:
             return self._closure(need.sentence, self._sure_needs) is not None
         group = self._closure(need.sentence, self._wants)
-        return group is not None and sum(own.length for own in group) <= _CHEAP_CHAIN
+        if group is None or any(self._is_clutter(own) and not own.level for own in group):
+            return False
+        return sum(own.length for own in group) <= _CHEAP_CHAIN
 
     def _sure_needs(self, sentence: Sentence) -> list[Need]:
         return [need for need in self._wants(sentence) if need.strength is Strength.SURE]

@@ -18,6 +18,8 @@ from beamcli.text.words import WORD, term_of, terms_of
 _REACH, _OPENING, _NEAR = 60, 5, 8
 _CONSTANT_USE = 5
 _NEW = re.compile(r"\b(?:[Aa]n?|[Aa]nother|second)((?: (?!the |of |in |to )[\w-]+){1,4})|[A-Z]\w+ ([A-Z]\w+)")
+_OPTION = re.compile(r"\b(?:[Oo]ption|[Aa]lternative|[Ss]cenario|Proposal) ([A-F1-6])\b")
+_LONGEST_LABEL = 4  # words
 _TIME_ADVERBS = ("earlier", "later")
 _PLACE_OR_THING = re.compile(r"\b(?:there|it|them)\b")
 
@@ -73,6 +75,7 @@ class References:
         for phrase in referring.definite():
             yield from self._owners(sentence, phrase)
         yield from self._introductions(sentence)
+        yield from _options(sentence)
 
     def rests_on(self, sentence: Sentence, cut: Span) -> bool:
         """Whether the rest of a sentence may refer to something in this part of it."""
@@ -104,7 +107,10 @@ class References:
             # "The parties" of a contract are spoken of all the time, and need no introduction.
             is_constant = len(holders) > _CONSTANT_USE and sentence.index - owner.index > _NEAR
             need = Need(owner, frozenset({term}), phrase.reason)
-            yield need if (phrase.is_subject or phrase.is_stand_in) and not is_constant else need.as_help()
+            if (phrase.is_subject or phrase.is_stand_in) and not is_constant:
+                yield need
+            elif owner.heading is sentence.heading or term in _brought_in(owner.text):
+                yield need.as_help()
             # "Across the road is the Lantern Grill. The restaurant" may have an owner that is not called so.
             rival = self._previous(sentence, phrase.reason)
             is_near = phrase.is_subject and rival.sentence.paragraph == sentence.paragraph
@@ -177,6 +183,17 @@ class References:
             before += sentence.outline.sentences[: min(_OPENING, sentence.index - len(before))][::-1]
         holders = (own for own in before if term is None or term in own.terms)
         return (own for own in holders if not own.level and not self._flaws.is_aside(own))
+
+
+def _options(sentence: Sentence) -> Iterator[Need]:
+    """For "Option B": where it is set out, with the sentence after if that is only its label."""
+    for found in _OPTION.finditer(sentence.text):
+        label = re.compile(rf"(?i:{found[0]})\b|\(?{found[1]}[.):]")
+        holders = [own for own in sentence.before(_REACH) if label.match(own.text)]
+        for holder in holders[-1:]:
+            is_bare = holder.level or holder.length <= _LONGEST_LABEL
+            for own in (holder, *holder.after(1)) if is_bare else (holder,):
+                yield Need(own, own.terms, f'"{found[0]}"').as_guess()
 
 
 def _brought_in(text: str) -> frozenset[str]:

@@ -54,7 +54,7 @@ _LEANING = re.compile(
     | another | others?
     | (?<![\w,]_)that | that(?=_(?:is|was|would|will|means)\b)
     | each(?=_(?:is|was|has|had|will|of_(?:them|these))\b)
-    | (?:one|all|none|some|many|most)_of_(?:them|this|these|it|that) | among_them
+    | (?:one|(?:not_)?all|none|some|many|most)_of_(?:them|this|these|it|that) | among_them
     | (?:all_)?(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)_(?:of_them|were|have|had)
     | there(?!_(?:is|are|was|were|has|have|had|will|would|may|might|can|could|must|should)\b|['’]s)
     | then | here | thus | hence | therefore | instead | otherwise | consequently | accordingly | similarly
