@@ -185,6 +185,30 @@ def test_a_link_a_pointer_or_a_programs_name_is_no_flaw(group, sentence):
     assert group(f"tidewatch(1) Harbour Manual\n\nDESCRIPTION\n\n{sentence} {FILLER}", sentence) is not None
 
 
+def test_what_a_flag_does_comes_with_the_flag(group):
+    text = "OPTIONS\n\n-a, --all\n\nShows every berth in port.\n\n-d, --delete\n\nRemoves a berth for good."
+    assert "-d, --delete" in group(text, "Removes")
+
+
+def test_a_paragraph_after_one_case_says_that_it_is_another(group):
+    text = (
+        "We turn first to Peru. Sales fell by a third.\n\n"
+        "Things went better worldwide. Total revenue grew by 6 percent to 820 million pounds."
+    )
+    assert "worldwide" in group(text, "Total")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Residents have generally blamed them on a quarry.",
+        "For older stone houses near quarries repair is not possible, however.",
+    ],
+)
+def test_a_late_word_may_point_back_too(group, sentence):
+    assert "Cracks" in group(f"Cracks appeared in May.\n\n{sentence}", sentence)
+
+
 def test_an_option_comes_with_what_it_is(group):
     text = (
         "Options\n\nOption A is to patch the quay wall.\n\nOption B is to build a new quay wall.\n\n"

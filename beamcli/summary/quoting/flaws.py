@@ -33,6 +33,7 @@ _NUMBERED_PART = re.compile(
     r"|Corollary)\.? \(?\d"
 )
 _BRIEF = re.compile(r"[\w'’]+(?:,? [\w'’]+)?[.!?]")
+_FLAG = re.compile(r"--?[A-Za-z]\S*(?: \S+){0,4}")
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
 _SHORT_KICKER, _KICKER_REACH = 2, 20  # words, and sentences
 # A heading in capitals, or an item's number.
@@ -56,6 +57,7 @@ class Flaws:
             or bool(sentence.level)
             or is_epigraph
             or is_brief
+            or is_flag(sentence)
             or sentence.text.endswith(":")
         )
 
@@ -91,6 +93,11 @@ class Flaws:
             if marks.is_left_open or marks.closes_earlier or marks.spans:
                 return bool(marks.is_left_open)
         return False
+
+
+def is_flag(sentence: Sentence) -> bool:
+    """As in "-d, --delete", above what a manual says of it."""
+    return sentence.index == sentence.paragraph and bool(_FLAG.fullmatch(sentence.text))
 
 
 def _continues(sentence: Sentence) -> bool:

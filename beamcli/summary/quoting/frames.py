@@ -7,7 +7,7 @@ from heapq import nlargest
 
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting import cues
-from beamcli.summary.quoting.flaws import Flaws
+from beamcli.summary.quoting.flaws import Flaws, is_flag
 from beamcli.summary.quoting.names import Names
 from beamcli.summary.quoting.references import Need
 from beamcli.summary.salience.scorer import Ranking
@@ -150,7 +150,8 @@ class Frames:
                 yield own, "its setting"
         opener = sentence.outline.sentences[sentence.paragraph]
         for own in opener.before(1) if opener is sentence or opener in earlier else ():
-            if cues.LEADING_ON.search(own.text) and not own.level and self._flaws.can_support(own):
+            leads_on = cues.LEADING_ON.search(own.text) or is_flag(own)
+            if leads_on and not own.level and self._flaws.can_support(own):
                 yield own, "its setting"
 
     def _opener(self, sentence: Sentence) -> Iterator[Need]:
@@ -161,7 +162,7 @@ class Frames:
         if is_loose or opener not in self._before(sentence) or cues.ATTRIBUTION.search(sentence.text):
             return
         need = Need(opener, opener.terms, "its setting")
-        if self._may_set_scene(opener):
+        if self._may_set_scene(opener) or _follows_a_case(opener):
             yield need
         elif self._has_substance(opener) and self._ranking.alone[sentence.index] < _WANTS_OPENER:
             yield need.as_help()
@@ -198,6 +199,12 @@ class Frames:
 
 def _points_back(text: str) -> bool:
     return bool(cues.POINTING_BACK.search(text)) and not _OWN_CLAIM.search(text)
+
+
+def _follows_a_case(opener: Sentence) -> bool:
+    """After a paragraph on one region or group, only its opener says that the next is not."""
+    above = (opener.outline.sentences[own.paragraph] for own in opener.before(1))
+    return any(cues.NEW_SUBJECT.search(own.text) for own in above)
 
 
 def _announced(sentence: Sentence) -> list[Frame]:

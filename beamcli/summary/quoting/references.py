@@ -139,7 +139,8 @@ class References:
             if full and full.sentence is not sentence and not self._names.given_names(mention):
                 first = self._names.first_use(full, self._flaws.of).sentence
                 need = Need(first, terms_of(" ".join(full.words)), f'"{mention.words[0]}"')
-                yield need if mention.is_personal or full.is_personal else need.as_help()
+                is_sure = (mention.is_personal or full.is_personal) and not self._is_clutter(first)
+                yield need if is_sure else need.as_help()
 
     def _previous(self, sentence: Sentence, reason: str) -> Need:
         """With nothing before it but headings and captions, a sentence is its own owner."""

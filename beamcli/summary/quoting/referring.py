@@ -69,11 +69,13 @@ _LEANING = re.compile(
 )
 # These do so anywhere near its start.
 _LOOKING_BACK = re.compile(
-    r"\b(?:too|as well|either|again|above)(?=[.,])|\b(?:[Aa]fterwards?|similar(?= (?!to|in)[a-z])|the latter"
+    r"\b(?:too|as well|either|again|above)(?=[.,])|(?<=, )however(?=\.)"
+    r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in)[a-z])|the latter"
     r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
     r"|did) so"
     r"|the above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
 )
+_EARLY_OBJECT = re.compile(r" *(?:[\w'’-]+ ){2,5}(them)\b")
 _POINTING = re.compile(
     r"\b(?:this|these|such(?! as)(?: an?)?"
     r"|(?:of|in|at|for|on|to|with|after|from|by) (?:that(?! of)|those(?! who| with| in| of))"
@@ -133,6 +135,9 @@ class Referring:
         text = self.text
         if (found := _LOOKING_BACK.search(text)) and self._is_early(found.start()):
             yield Phrase(found.start(), found[0])
+        # So early, only the subject comes before it, and that would be "themselves".
+        if found := _EARLY_OBJECT.match(text):
+            yield Phrase(found.start(1), found[1])
         for at in sorted(self._subjects):
             if (found := _LEANING.match(text, at)) and not self._is_here_and_now(at):
                 is_sure = text[at - 2 : at] == "_ " or found[0] in ("this", "these", "such")
