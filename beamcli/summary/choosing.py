@@ -128,7 +128,8 @@ class _Picker:
                 self._add(new)
         # Where the length is ours to choose, there is room to name what the document keeps speaking of.
         for sentence in self._survey.with_keywords(self._terms) if self._may_stop else ():
-            if self._total + self.length(new := self._new_with(sentence)) <= enough:
+            room = most if sentence.outline.is_long else enough
+            if self._total + self.length(new := self._new_with(sentence)) <= room:
                 self._add(new)
         return list(self._chosen)
 

@@ -65,6 +65,8 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> list
     if abstract := _abstract(sentences):
         sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
     if ranking.outline.is_composed:
+        # Where many are about as likely, as a quarter's figures are, their scores tell them apart.
+        chances = chances * ranking.scores
         # It has one point, however much or little looks like it.
         least, most = _LIKELY_POINT * sum(chances[own.index] for own in sentences), _MOST_POINTS
     else:
