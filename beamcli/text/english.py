@@ -52,7 +52,7 @@ TITLES = word_set(
 )
 # Abbreviations that can also be the last word of a sentence.
 ABBREVIATIONS = word_set(
-    "inc corp co ltd bros jr sr al etc dept ave blvd jan feb mar apr jun jul aug sep sept oct nov dec"
+    "inc corp co ltd bros jr sr al etc eg ie dept ave blvd jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 DATE_WORDS = WEEKDAYS | word_set(

@@ -202,11 +202,17 @@ def test_a_paragraph_after_one_case_says_that_it_is_another(group):
     "sentence",
     [
         "Residents have generally blamed them on a quarry.",
+        "En revanche, la commission refuse une aide.",
         "For older stone houses near quarries repair is not possible, however.",
     ],
 )
 def test_a_late_word_may_point_back_too(group, sentence):
     assert "Cracks" in group(f"Cracks appeared in May.\n\n{sentence}", sentence)
+
+
+def test_a_commands_usage_is_not_quoted(group):
+    text = "berth(1) Manual\n\nSYNOPSIS\n\nberth [--all] [--file name] [--quiet] vessel and owner\n\n"
+    assert group(text + FILLER, "berth [") is None
 
 
 def test_an_option_comes_with_what_it_is(group):

@@ -14,6 +14,7 @@ def split(text):
         ["Dr. J. R. Hall paid $3.50 at No. 10.", "He left the U.S.", "The end came fast."],
         ['"Is it?" she asked.', '"It is."', "Nobody moved."],
         ["It is used, e.g. by pilots.[1]", "Few know it."],
+        ["It runs slower (eg. 20 times) than usual.", "Few mind."],
         ["1. Open the valve.", "2. Wait."],
         ["A still from ‘Night Train’", "The film opens soon."],
         ["it was late.", "we left."],

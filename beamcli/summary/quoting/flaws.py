@@ -18,7 +18,7 @@ _LONGEST_SPEECH = 4
 _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
 # In a list of contents that was run together, each entry ends on the number of the next.
 _NEXT_SECTION = re.compile(r"(?:^| )\d+(?:\.\d+)+\.$")
-_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(|\b\w---\w\b|_{10,}")
+_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(|\b\w---\w\b|_{10,}|\[--?\w")
 _LINK = re.compile(r"<(?:https?://|[\w.+-]+@)[^\s<>]+>")
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"

@@ -63,6 +63,7 @@ _LEANING = re.compile(
     | on_the_(?:other_hand|contrary) | at_(?:the_(?:same_)?time|any_other) | (?:until|since|by|back)_then
     | for_(?:example|instance) | (?:second(?:ly)?|third(?:ly)?|next|most_recently)(?=,)
     | ils? | elles? | ces? | cet | cette | cela | ceux | celle | celui | ses | leurs? | mais | donc | ainsi
+    | en_revanche | par_contre | toutefois | cependant | pourtant | dagegen | allerdings | das_(?:ist|soll)
     | er | sie | dies(?:e[mnrs]?)? | da(?:bei|her|mit|durch|zu|für|nach|von) | deshalb | doch | aber | seine?
     | ihre? )\b""".replace("_", r"\ "),
     re.IGNORECASE | re.VERBOSE,
@@ -73,7 +74,7 @@ _LOOKING_BACK = re.compile(
     r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in)[a-z])|the latter"
     r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
     r"|did) so"
-    r"|the above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
+    r"|[Tt]he above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
 )
 _EARLY_OBJECT = re.compile(r" *(?:[\w'’-]+ ){2,5}(them)\b")
 _POINTING = re.compile(
