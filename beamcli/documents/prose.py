@@ -9,6 +9,7 @@ CELL_SEPARATOR = "; "
 BULLETS = "•◦▪▫■□●○‣⁃·➢►✓"
 _CLOSERS = "\"'’”»)]}*_ "
 _STOPS = tuple(".!?…:;。！？")
+_LONGEST_TERM = 50
 _TRAILING_CITATIONS = re.compile(r"(?:\[[\w ,–-]{1,20}\]){1,9}$")
 
 
@@ -46,6 +47,11 @@ def is_closed(text: str) -> bool:
 def is_sentence(text: str) -> bool:
     """As opposed to a label or a name, which may be closed too."""
     return is_closed(text) and text.count(" ") > 1 and not text.endswith(":")
+
+
+def is_term(text: str) -> bool:
+    """Whether it could stand before a colon and its definition."""
+    return 0 < len(text) <= _LONGEST_TERM and not (is_closed(text) or text.endswith(tuple("{([=,")))
 
 
 def single_spaced(text: str) -> str:

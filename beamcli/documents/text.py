@@ -8,7 +8,8 @@ from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
 from beamcli.documents.gutenberg import without_gutenberg_licence
 from beamcli.documents.headings import is_code, with_headings
-from beamcli.documents.prose import BULLETS, Block, Content, is_closed
+from beamcli.documents.manuals import without_apparatus
+from beamcli.documents.prose import BULLETS, Block, Content, is_closed, is_term
 from beamcli.documents.speakers import label_of, label_speaker_lines, speakers_in
 from beamcli.documents.titles import mark_title
 from beamcli.documents.transcripts import is_transcript, read_transcript
@@ -36,6 +37,7 @@ _PLAIN_WORD = re.compile(
 _SENTENCE_END = re.compile(r"\w \w[\w'’-]*[.!?][\"”’)]?(?:\s|$)|[。！？]")
 _PROSE_WORDS = 0.9
 _WIDTH_SAMPLE = 200_000
+_MARGIN_SAMPLE, _LINE_OF_PROSE = 2000, 50  # in lines, and in characters
 _WRAP_WIDTHS = range(15, 201)
 # How much of the width a line and the next word must fill to count as wrapped. Text pasted from a page
 # was wrapped by the width of its letters, so its full lines vary in length.
@@ -47,7 +49,7 @@ _UNDERLINE_SLACK = 30
 
 
 def read(text: str) -> Content:
-    text = without_gutenberg_licence(normalize(text))
+    text, name = without_apparatus(without_gutenberg_licence(normalize(text)))
     if "]:" in text:
         text = _BRACKETED_SPEAKER.sub(r"\1:", text)
     lines = text.split("\n")
@@ -58,7 +60,7 @@ def read(text: str) -> Content:
     blocks = list(_blocks(lines, _wrap_width(text), speakers or speakers_in(map(str.strip, lines))))
     del lines
     blocks = with_headings(blocks)
-    return Content(blocks, Origin("line", text), mark_title(blocks))
+    return Content(blocks, Origin("line", text), name or mark_title(blocks))
 
 
 def paragraphs(text: str) -> list[Block]:
@@ -94,6 +96,7 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
     above = ""
     after_blank = stands_apart = is_displayed = False
     lead_in = None  # the indent of a line that ends in a colon, while the lines under it are deeper
+    margin = _margin(lines)
     for line in lines:
         words = line.strip()
         if not words:
@@ -117,14 +120,23 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
                 )
             block, after_blank = [], False
             continue
+        hangs = (
+            len(block) == 1 and stands_apart and not (after_blank or speakers) and _hangs_over(above, line)
+        )
+        if hangs and _indent(above) < margin and block[0][0].isupper():
+            yield Block(block.pop(), 2 if _indent(above) else 1)
         if not block:
             continues = True
+        elif hangs and words[0].isupper():
+            block[0], continues = f"{block[0]}:", True
         elif speakers and label_of(words) in speakers:
             continues = False
         elif speakers and len(block) == 1 and above.endswith(":") and label_of(block[0]) in speakers:
             continues = True
         elif _RECORD.match(block[0]) and _RECORD.match(words):
             continues = False
+        elif after_blank and block[0].endswith(":") and _indent(line) < _indent(above):
+            continues = False  # the next term
         else:
             continues = (
                 _continues_over_blank(block, words) if after_blank else _continues(block, above, line, width)
@@ -151,6 +163,19 @@ def _block(lines: list[str], speakers: frozenset[str], is_displayed: bool) -> Bl
     if len(lines) == 1 and not is_displayed and (hashes := _HASHES.match(text)) and _may_be_title(text):
         return Block(text, len(hashes[1]))
     return Block(text, is_item=bool(_BULLET.match(text) or _RECORD.match(text)), is_displayed=is_displayed)
+
+
+def _margin(lines: list[str]) -> int:
+    """The indent of the text's paragraphs, if they are all set in from its headings."""
+    indents = sorted(_indent(line) for line in lines[:_MARGIN_SAMPLE] if len(line.strip()) > _LINE_OF_PROSE)
+    return indents[len(indents) // 10] if indents else 0
+
+
+def _hangs_over(above: str, line: str) -> bool:
+    """Whether `above` is a heading or a term, with its text indented under it."""
+    label = above.strip()
+    is_label = is_term(label) and not (_LIST_MARKER.match(label) or _ends_in_mid_phrase(label))
+    return is_label and _indent(line) > _indent(above) + 1
 
 
 def _may_be_title(line: str) -> bool:

@@ -2,7 +2,7 @@
 
 from beamcli.documents.limits import check_line_count
 from beamcli.documents.notation import lowered, raised, spelled_out
-from beamcli.documents.prose import CELL_SEPARATOR, Block, is_closed, is_sentence
+from beamcli.documents.prose import CELL_SEPARATOR, Block, is_closed, is_sentence, is_term
 from beamcli.documents.symbol_font import in_symbol_font
 
 _EMPTY = Block("")
@@ -31,6 +31,12 @@ class Writer:
     def add(self, block: Block) -> None:
         self.blocks.append(block)
         check_line_count(len(self.blocks))
+
+    def join_term(self, index: int) -> None:
+        """A definition says nothing without its term, so the two make one block."""
+        pair = self.blocks[index : index + 2]
+        if len(pair) == 2 and is_term(pair[0].text) and pair[1].text and not (pair[0].level or pair[1].level):
+            self.blocks[index : index + 2] = _EMPTY, pair[1]._replace(text=f"{pair[0].text}: {pair[1].text}")
 
     def start_row(self) -> None:
         self._row_starts.append(len(self.blocks))

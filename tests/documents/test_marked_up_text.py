@@ -212,7 +212,7 @@ def test_list_marks_that_mean_something_stay(read, source, text):
 def test_definition_list_in_an_article_stays(read):
     prose = "<p>The board met in spring and agreed to dredge the channel.</p><p>It is shut until then.</p>"
     text = read(f"<html><body><article>{prose}<dl><dt>Fee<dd>5</dl></article>", "a.html").text
-    assert text.endswith("Fee.\n\n5")
+    assert text.endswith("Fee: 5")
 
 
 @pytest.mark.parametrize("wrapper", ["article", "div", "main"])

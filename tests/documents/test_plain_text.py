@@ -247,3 +247,40 @@ def test_seven_bit_japanese_is_not_taken_for_ascii(read):
 def test_charset_in_a_header_counts(declared, encoding, text):
     data = text.encode(encoding)
     assert data.decode(encoding_of(data, declared).name) == text
+
+
+MANUAL_PAGE = """TIDES(1)                     Harbour Tools                     TIDES(1)
+
+NAME
+       tides - print the day's high water
+
+OPTIONS
+   Units of height
+       Heights are given above the chart datum, to the nearest tenth, unless
+       one of these options says otherwise.
+
+       --feet
+              Give heights in feet
+
+       metric
+              Give heights in metres.
+
+Harbour 2.1                    March 2025                      TIDES(1)
+"""
+
+
+def test_a_manual_page_has_its_headings_and_terms_and_no_running_head():
+    page = document_from_text(MANUAL_PAGE)
+    assert page.title == "TIDES(1)" and "Harbour" not in page.text
+    assert [(page.text[start:end], level) for start, end, level in page.headings] == [
+        ("NAME.", 1),
+        ("OPTIONS.", 1),
+        ("Units of height.", 2),
+    ]
+    assert page.text.endswith("--feet: Give heights in feet.\n\nmetric: Give heights in metres.")
+    assert page.locate(page.text.index("metric")) == ("line", 14)
+
+
+def test_hidden_labels_do_not_stand_before_a_title():
+    page = document_from_text(f".. _fees:\n\nHarbour fees\n============\n\n{CLEAN}")
+    assert page.title == "Harbour fees" and page.text == f"Harbour fees.\n\n{CLEAN}"

@@ -163,7 +163,6 @@ def test_title_is_found_on_a_title_page(cover, title):
         "MEMORANDUM",
         "Stadt Leer\nHafenamt\nAm Kai 1, 26789 Leer\nLeer, 6. Oktober 2025",
         "Quay Street, Leith EH6 6QQ\nMonday 3 March 2025\nOur reference 7\nYour reference 9",
-        "tides(1) Manuel tides(1)\n\nNOM",
     ],
 )
 def test_a_letterhead_or_a_kind_of_page_is_no_title(cover):

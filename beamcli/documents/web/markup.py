@@ -67,6 +67,7 @@ class _Collector:
             list[int]
         ] = []  # each open one's length, and how much of it links within the document
         self._link_has_text = False
+        self._term_end = -1  # how many blocks there were at the end of the latest <dt>
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         outer = self._settings[-1]
@@ -111,6 +112,9 @@ class _Collector:
             if tag == "tr":
                 self._end_row()
             start, names = self._open_regions.pop()
+            if tag == "dd" and start == self._term_end:
+                self._writer.join_term(start - 1)
+            self._term_end = len(self._writer.blocks) if tag == "dt" else self._term_end
             if len(self._writer.blocks) > start + (not names):
                 self._page.regions.append(Region(start, len(self._writer.blocks), names))
         elif tag == "q":
