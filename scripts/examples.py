@@ -5,10 +5,11 @@ import re
 import tempfile
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 
 import numpy as np
+from public import file_of, key_of
 
 from beamcli.documents import document_from_text, read_document
 from beamcli.summary.outline import Outline
@@ -16,8 +17,8 @@ from beamcli.summary.salience.counts import Counts
 from beamcli.text.words import PLAIN_WORD, term_of
 
 DATA = Path(__file__).with_name("data")
-MARKED, TURNING = "marked", "turning"
-KINDS = ("news", "long", "calls", "meetings", "contracts", MARKED, TURNING)
+MARKED, PUBLIC, TURNING = "marked", "public", "turning"
+KINDS = ("news", "long", "calls", "meetings", "contracts", MARKED, PUBLIC, TURNING)
 _MARK = re.compile(r"\{\{(.+?)\}\}|\[\[(.+?)\]\]|<<(.+?)>>", re.DOTALL)
 _ALONE, _OPENING_WORDS = "◆", 6
 _MAIN_WORTH, _SUPPORT_WORTH, _OVERLAP_WORTH = 1.2, 0.7, 0.3
@@ -35,10 +36,10 @@ class Example:
     is_alone: np.ndarray | None = None
 
 
-def read_examples(folder, kinds, other_fold):
+def read_examples(folder, packages, kinds, other_fold):
     for kind in kinds:
-        if kind in (MARKED, TURNING):
-            yield from read_marked(kind)
+        if kind in (MARKED, PUBLIC, TURNING):
+            yield from read_public(packages) if kind == PUBLIC else read_marked(kind)
             continue
         lines = (folder / f"{kind}.jsonl").read_bytes().splitlines()
         for number, line in enumerate(lines[0 if kind in other_fold else 1 :: 2]):
@@ -67,17 +68,37 @@ def read_marked(kind=MARKED):
         for name, marked in zip(parts[::2], parts[1::2], strict=True):
             _, *after_alone = marked.split(_ALONE)
             marked = marked.replace(_ALONE, "")
-            with tempfile.TemporaryDirectory() as scratch:
-                file = Path(scratch, name)
-                file.write_text(_MARK.sub(lambda found: found[found.lastindex], marked), "utf-8")
-                outline = Outline(read_document(file))
+            outline = _outline_of(name, _MARK.sub(lambda found: found[found.lastindex], marked).encode())
             marks = [" ".join(own) for own in zip(*_MARK.findall(marked), strict=True)]
             is_main, is_support, is_frame = (_are_within(outline, own) for own in marks)
-            record = {"id": name, "reference": " ".join(marks)}
-            rest = _OVERLAP_WORTH * overlaps(outline, record["reference"])
-            target = np.select([is_main, is_support], [_MAIN_WORTH, _SUPPORT_WORTH], rest)
             is_alone = _are_at_start(outline, after_alone)
-            yield Example(kind, record, outline, counts_of(outline), target, is_main, is_frame, is_alone)
+            yield _example(kind, name, outline, is_main, is_support, is_alone, is_frame)
+
+
+def read_public(packages):
+    """A document that has changed so much as to lose its main point is passed over."""
+    for source, path, *marks in (line.split("\t") for line in lines("public.tsv")):
+        outline = _outline_of(*file_of(source, path, packages))
+        keys = [key_of(sentence.text) for sentence in outline.sentences]
+        firsts = ([keys.index(key) for key in own.split() if key in keys] for own in marks)
+        is_main, is_support, is_alone = (np.isin(np.arange(len(keys)), own) for own in firsts)
+        if is_main.any():
+            yield _example(PUBLIC, f"{source}/{path}", outline, is_main, is_support, is_alone)
+
+
+def _outline_of(name, data):
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, name)
+        file.write_bytes(data)
+        return Outline(read_document(file))
+
+
+def _example(kind, name, outline, is_main, is_support, is_alone, is_frame=None):
+    reference = " ".join(own.text for own in compress(outline.sentences, is_main | is_support))
+    rest = _OVERLAP_WORTH * overlaps(outline, reference)
+    target = np.select([is_main, is_support], [_MAIN_WORTH, _SUPPORT_WORTH], rest)
+    record = {"id": name, "reference": reference}
+    return Example(kind, record, outline, counts_of(outline), target, is_main, is_frame, is_alone)
 
 
 def lines(name):

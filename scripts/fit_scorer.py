@@ -1,10 +1,11 @@
 """Fits the sentence scorer, and writes beamcli/summary/salience/weights.npz.
 
-    python scripts/fit_scorer.py FOLDER
+    python scripts/fit_scorer.py FOLDER PACKAGES
 
 FOLDER holds news.jsonl, long.jsonl, calls.jsonl, meetings.jsonl and contracts.jsonl, which docs/quality.md
-describes and credits. Only their even-numbered lines are read. The model-written examples in scripts/data are
-read too. It needs the `bench` extra.
+describes and credits. Only their even-numbered lines are read. The model-labelled examples in scripts/data are
+read too. Some mark public documents: Debian 12's are downloaded into PACKAGES, and NLTK's masc_tagged, abc,
+inaugural and state_union must be installed. It needs the `bench` extra, `apt-get` and `man`.
 """
 
 from collections import Counter
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import click
 import numpy as np
-from examples import KINDS, MARKED, TURNING, lines, read_examples
+from examples import KINDS, MARKED, PUBLIC, TURNING, lines, read_examples
 from networks import Lesson, log_loss, ranking_loss, squared_error, train
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -26,10 +27,10 @@ from beamcli.text.words import terms_of
 FOLDS, FITS, NEWS_OPENING = 4, 6, 3
 # What the marked documents count for, beside a kind with real references. A linear model has one weight a
 # word for all kinds, and with more does worse on those; a network can tell the kinds apart.
-MARKED_SHARE, MARKED_SHARE_IN_A_NETWORK = 0.3, 2
+SHARES, SHARES_IN_A_NETWORK = {MARKED: 0.3, PUBLIC: 0.3}, {MARKED: 2, PUBLIC: 2}
 MOST_FOR_A_DOCUMENT = 5  # or the few long ones would be learnt by heart
 # Only the marked documents say outright which sentence is the main point.
-MAIN_WEIGHTS, OTHER_MAIN_WEIGHT = {MARKED: 0.075, "news": 0.03}, 0.01
+MAIN_WEIGHTS, OTHER_MAIN_WEIGHT = {MARKED: 0.075, PUBLIC: 0.075, "news": 0.03}, 0.01
 SCORE_WEIGHT, RANKING_WEIGHT = 6, 0.3
 # The other kinds have turns too, which nobody marked, so they count for less against them.
 TURN_SHARES = {TURNING: 1, "news": 0.5, MARKED: 0.15, "long": 0.1}
@@ -44,16 +45,16 @@ def packed(model):
     return np.append(model.coef_.ravel(), model.intercept_).astype(np.float16)
 
 
-def document_shares(examples, marked=MARKED_SHARE):
-    """Each kind counts alike, but for the marked one, and within it each document."""
+def document_shares(examples, of_kinds=SHARES):
+    """Each kind counts alike, but for the marked ones, and within it each document."""
     documents = Counter(example.kind for example in examples)
-    shares = np.array([(marked if own.kind == MARKED else 1) / documents[own.kind] for own in examples])
+    shares = np.array([of_kinds.get(own.kind, 1) / documents[own.kind] for own in examples])
     return shares * documents.total() / len(documents)
 
 
 def fit_point(examples):
     points, details = lines("points.txt"), lines("details.txt") + lines("clutter.txt")[::3]
-    marked = [example for example in examples if example.kind == MARKED]
+    marked = [example for example in examples if example.is_main is not None]
     rows = sparse.vstack([hashed(Counts(points + details)), *(hashed(example.counts) for example in marked)])
     labels = np.concatenate(
         [[1] * len(points) + [0] * len(details), *(example.is_main for example in marked)]
@@ -121,7 +122,7 @@ def describe_all(examples, clutter, rarity, coverages):
 
 def main_point_of(example):
     """Where nothing is marked, it is the sentence most like the reference; in news, an early one."""
-    if example.kind == MARKED:
+    if example.is_main is not None:
         return example.is_main
     best = example.target[: NEWS_OPENING if example.kind == "news" else None].argmax()
     return np.arange(example.counts.size) == best
@@ -129,13 +130,19 @@ def main_point_of(example):
 
 def fit_sentences(examples, rows):
     lessons = []
-    shares = document_shares(examples, MARKED_SHARE_IN_A_NETWORK).clip(max=MOST_FOR_A_DOCUMENT)
+    shares = document_shares(examples, SHARES_IN_A_NETWORK).clip(max=MOST_FOR_A_DOCUMENT)
     for own, described, share in zip(examples, rows, shares, strict=True):
         size = own.counts.size
         is_alone = np.zeros(size) if own.is_alone is None else own.is_alone
-        weights = share / size, MAIN_WEIGHTS.get(own.kind, OTHER_MAIN_WEIGHT), is_alone.any() / size
+        # What stands alone is marked only so far into a long document.
+        is_known = np.cumsum(is_alone[::-1])[::-1] > 0
+        weights = (
+            share / size,
+            MAIN_WEIGHTS.get(own.kind, OTHER_MAIN_WEIGHT),
+            is_known / max(is_known.sum(), 1),
+        )
         targets = np.column_stack([own.target, main_point_of(own), is_alone])
-        lessons.append(Lesson(described, targets, np.tile(weights, (size, 1))))
+        lessons.append(Lesson(described, targets, np.column_stack(np.broadcast_arrays(*weights))))
 
     def loss(*columns):
         *parts, documents = columns
@@ -215,11 +222,13 @@ def fit(examples):
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("packages", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--without", type=click.Choice(KINDS), multiple=True, help="Leave this kind out.")
 @click.option("--other-fold", type=click.Choice(KINDS), multiple=True, help="Read this kind's odd lines.")
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=FILE)
-def main(folder, without, other_fold, output):
-    examples = list(read_examples(folder, [kind for kind in KINDS if kind not in without], other_fold))
+def main(folder, packages, without, other_fold, output):
+    kinds = [kind for kind in KINDS if kind not in without]
+    examples = list(read_examples(folder, packages, kinds, other_fold))
     np.savez(output, **fit(examples).arrays())
 
 
