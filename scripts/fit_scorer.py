@@ -3,9 +3,9 @@
     python scripts/fit_scorer.py FOLDER PACKAGES
 
 FOLDER holds news.jsonl, long.jsonl, calls.jsonl, meetings.jsonl and contracts.jsonl, which docs/quality.md
-describes and credits. Only their even-numbered lines are read. The model-labelled examples in scripts/data are
-read too. Some mark public documents: Debian 12's are downloaded into PACKAGES, and NLTK's masc_tagged, abc,
-inaugural and state_union must be installed. It needs the `bench` extra, `apt-get` and `man`.
+describes and credits. Only their even-numbered lines are read. The model-labelled examples in scripts/data
+are read too. Some mark public documents: Debian 12's are downloaded into PACKAGES, and NLTK's masc_tagged,
+abc, inaugural and state_union must be installed. It needs the `bench` extra, `apt-get` and `man`.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 import numpy as np
 from examples import KINDS, MARKED, PUBLIC, TURNING, lines, read_examples
-from networks import Lesson, log_loss, ranking_loss, squared_error, train
+from networks import Lesson, choice_loss, log_loss, ranking_loss, squared_error, train
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 
@@ -31,7 +31,7 @@ SHARES, SHARES_IN_A_NETWORK = {MARKED: 0.3, PUBLIC: 0.3}, {MARKED: 2, PUBLIC: 2}
 MOST_FOR_A_DOCUMENT = 5  # or the few long ones would be learnt by heart
 # Only the marked documents say outright which sentence is the main point.
 MAIN_WEIGHTS, OTHER_MAIN_WEIGHT = {MARKED: 0.075, PUBLIC: 0.075, "news": 0.03}, 0.01
-SCORE_WEIGHT, RANKING_WEIGHT = 6, 0.3
+SCORE_WEIGHT, RANKING_WEIGHT, CHOICE_WEIGHT = 6, 0.3, 4
 # The other kinds have turns too, which nobody marked, so they count for less against them.
 TURN_SHARES = {TURNING: 1, "news": 0.5, MARKED: 0.15, "long": 0.1}
 
@@ -151,9 +151,10 @@ def fit_sentences(examples, rows):
             SCORE_WEIGHT * squared_error(*scores, documents)
             + RANKING_WEIGHT * ranking_loss(*scores, documents)
             + log_loss(*choices, documents)
+            + CHOICE_WEIGHT * choice_loss(*(part[:, 1] for part in parts), documents)
         )
 
-    return train(lessons, loss, wide=64, reach=1, epochs=15, fits=FITS)
+    return train(lessons, loss, wide=64, reach=1, epochs=24, fits=FITS)
 
 
 def fit_turns(examples, clutter):

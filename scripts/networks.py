@@ -92,11 +92,19 @@ def log_loss(outputs, targets, weights, documents):
 
 def ranking_loss(outputs, targets, weights, documents):
     """Of one output: how far its best rows in each document are from the targets' best."""
+    wanted, given = _shares(targets**2, documents), _shares((5 * outputs).exp(), documents)
+    return -(_sums(weights, documents) * wanted * given.log()).sum()
 
-    def sums(values):
-        return torch.zeros(len(values)).index_add(0, documents, values)[documents]
 
-    def shares(values):
-        return values / (sums(values) + 1e-9)
+def choice_loss(outputs, targets, weights, documents):
+    """Of one output, as log-odds: how unlikely it is that one row drawn from each document is a target."""
+    chance = _sums(_shares(outputs.clamp(max=30).exp(), documents) * targets, documents)
+    return -(weights * _shares(targets, documents) * (chance + 1e-9).log()).sum()
 
-    return -(sums(weights) * shares(targets**2) * shares((5 * outputs).exp()).log()).sum()
+
+def _sums(values, documents):
+    return torch.zeros(len(values)).index_add(0, documents, values)[documents]
+
+
+def _shares(values, documents):
+    return values / (_sums(values, documents) + 1e-9)

@@ -38,11 +38,12 @@ _MOST_WORDS = 14
 LONGEST_HEADING = 120
 _MOST_IN_A_ROW = 3
 _FEWEST_PARAGRAPH_WORDS = 3
+_FEWEST_PAGES, _FEWEST_BLOCKS_A_PAGE = 4, 4
 
 
 def with_headings(blocks: list[Block]) -> list[Block]:
     """Give a level to the short, unpunctuated blocks that stand before a paragraph or a list."""
-    blocks = [block for block in blocks if block.text]
+    blocks = _without_running_head([block for block in blocks if block.text])
     for has_shape, group in groupby(range(len(blocks)), lambda index: has_heading_shape(blocks[index])):
         if not has_shape:
             continue
@@ -57,6 +58,15 @@ def with_headings(blocks: list[Block]) -> list[Block]:
                 text = blocks[index].text
                 blocks[index] = Block(text, numbered_level(text) or (1 if text.isupper() or not index else 2))
     return blocks
+
+
+def _without_running_head(blocks: list[Block]) -> list[Block]:
+    """Text saved from pages repeats its first line at the top of each."""
+    if not (blocks and has_heading_shape(blocks[0])):
+        return blocks
+    rest = [block for block in blocks if block.text != blocks[0].text]
+    repeats = len(blocks) - len(rest)
+    return [blocks[0], *rest] if _FEWEST_PAGES <= repeats <= len(rest) / _FEWEST_BLOCKS_A_PAGE else blocks
 
 
 def numbered_level(text: str) -> int:

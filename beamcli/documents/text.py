@@ -127,7 +127,7 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
             yield Block(block.pop(), 2 if _indent(above) else 1)
         if not block:
             continues = True
-        elif hangs and words[0].isupper():
+        elif hangs and (words[0].isupper() or block[0].startswith("-")):
             block[0], continues = f"{block[0]}:", True
         elif speakers and label_of(words) in speakers:
             continues = False
@@ -135,8 +135,8 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
             continues = True
         elif _RECORD.match(block[0]) and _RECORD.match(words):
             continues = False
-        elif after_blank and block[0].endswith(":") and _indent(line) < _indent(above):
-            continues = False  # the next term
+        elif after_blank and _indent(line) < _indent(above) and (block[0].endswith(":") or words.isupper()):
+            continues = False  # the next term or heading
         else:
             continues = (
                 _continues_over_blank(block, words) if after_blank else _continues(block, above, line, width)
@@ -205,7 +205,7 @@ def _continues(block: list[str], above: str, line: str, width: int | None) -> bo
 def _continues_over_blank(block: list[str], words: str) -> bool:
     """Exports and double-spaced text put blank lines in the middle of sentences."""
     above = block[-1]
-    if is_closed(above) or _LIST_MARKER.match(words):
+    if is_closed(above) or _LIST_MARKER.match(words) or words.startswith("-"):
         return False
     if above.rpartition(" ")[2] in _LINKING_WORDS:
         return True

@@ -15,12 +15,12 @@ from beamcli.text.phrases import Phrases
 # How many sentences may be passed over in looking for the lead, and how many real ones.
 _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
-# As shares of the best sentences' score. A report opens with its point, but people who say "I", "we" and
-# "you" at length warm up first.
-_GOOD_LEAD, _GOOD_PERSONAL_LEAD = 0.15, 0.8
-_PERSONAL = 0.03  # the share of such words
-_LIKELY_POINT, _MOST_POINTS = 0.06, 3
-_SURE_POINT, _BESIDE_THE_LEAD = 0.35, 0.7
+_GOOD_LEAD = 0.6  # as a share of the best sentences' score
+_PERSONAL = 0.03  # the share of "I", "we" and "you" in someone's own story
+_LIKELY_POINT, _MOST_POINTS = 0.05, 4
+# How sure a summary is to have the point. An article's sentences hang together, and each leap is a risk.
+_PROBABLY, _PROBABLY_IN_AN_ARTICLE = 0.9, 0.7
+_TINY = 1e-9
 # These say so outright, too seldom in the examples for the fit to trust them.
 _SETTLING = Phrases(
     r"""(?:we|was|committee|board|council|members|team)(?:['’]ve|_have|_has|_\w+ly)?_(?:agreed|decided|resolved)
@@ -34,16 +34,15 @@ _SETTLING_WORTH = 4
 def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
     """The first real sentence that is nearly as good as the best, from the abstract if there is one."""
     sentences = ranking.outline.sentences
-    start = abstract.index + 1 if (abstract := _abstract(sentences)) else 0
-    is_personal = voice_of(ranking.counts).mean() > _PERSONAL
-    warms_up = is_personal and ranking.outline.is_long
-    good = (_GOOD_PERSONAL_LEAD if warms_up else _GOOD_LEAD) * best_of(ranking.scores)
+    start = abstract.index + 1 if (abstract := _abstract(ranking)) else 0
+    good = _GOOD_LEAD * best_of(ranking.scores)
     real = list(islice(_real(sentences[start : start + _OPENING], ranking, quoter), _REAL_OPENING))
     for sentence in real:
         is_good = ranking.scores[sentence.index] >= good or start > 0
         if is_good and sentence.length >= _SHORTEST_LEAD and quoter.with_needs(sentence):
             return sentence
     # Someone's own story sets its scene at once, however little that seems to say.
+    is_personal = voice_of(ranking.counts).mean() > _PERSONAL
     is_story = is_personal and not (ranking.outline.is_long or ranking.outline.document.turns)
     return next((own for own in real[:1] if is_story and quoter.with_needs(own)), None)
 
@@ -59,33 +58,39 @@ def find_title(ranking: Ranking, lead: Sentence | None) -> list[Sentence]:
     return []
 
 
-def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> list[Sentence]:
-    """The sentences likeliest to be the main point. Where there is an abstract, they are from that."""
-    sentences, chances = ranking.outline.sentences, ranking.main
-    if abstract := _abstract(sentences):
+def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iterator[Sentence]:
+    """The sentences likeliest to be the main point, until it is probably among them or the lead.
+
+    Where there is an abstract, they are from that.
+    """
+    sentences = ranking.outline.sentences
+    if abstract := _abstract(ranking):
         sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
-    if ranking.outline.is_composed:
-        # Where many are about as likely, as a quarter's figures are, their scores tell them apart.
-        chances = chances * ranking.scores
-        # It has one point, however much or little looks like it.
-        least, most = _LIKELY_POINT * sum(chances[own.index] for own in sentences), _MOST_POINTS
-    else:
-        # An article that opens with its point needs no other.
-        least, most = max(_SURE_POINT, _BESIDE_THE_LEAD * chances[lead.index] if lead else 0), 1
+    # Where many are about as likely, as a quarter's figures are, their scores tell them apart.
+    chances = ranking.main * ranking.scores
+    chances /= sum(chances[own.index] for own in sentences) + _TINY
     ranked = nlargest(_OPENING, sentences, key=lambda own: chances[own.index])
-    settling = (
-        own for own in ranked if chances[own.index] > least / _SETTLING_WORTH and _SETTLING.search(own.text)
-    )
-    likely = list(
-        dict.fromkeys([*islice(settling, 1), *(own for own in ranked if chances[own.index] > least)])
-    )
-    return [own for own in _real(likely, ranking, quoter) if quoter.with_needs(own)][:most]
+    likely = [own for own in ranked if chances[own.index] > _LIKELY_POINT]
+    possible = (own for own in ranked if chances[own.index] > _LIKELY_POINT / _SETTLING_WORTH)
+    settling = [own for own in possible if _SETTLING.search(own.text)][:1]
+    enough = _PROBABLY if ranking.outline.is_composed else _PROBABLY_IN_AN_ARTICLE
+    held = set((lead and quoter.with_needs(lead)) or ())
+    quotable = filter(quoter.with_needs, _real(list(dict.fromkeys(settling + likely)), ranking, quoter))
+    for own in islice(quotable, _MOST_POINTS):
+        if own in settling or sum(chances[other.index] for other in held) < enough:
+            held.update(quoter.with_needs(own) or ())
+            yield own
 
 
-def _abstract(sentences: list[Sentence]) -> Sentence | None:
-    """The heading of a summary that the document opens with."""
-    opening = sentences[: min(_OPENING, len(sentences) // 2)]
-    return next((own for own in opening if own.level and sums_up(own)), None)
+def _abstract(ranking: Ranking) -> Sentence | None:
+    """The heading of a summary that the document opens with, unless the point has come before it."""
+    sentences = ranking.outline.sentences
+    for heading in sentences[: min(_OPENING, len(sentences) // 2)]:
+        if heading.level and sums_up(heading):
+            within = [own.index for own in heading.after(_OPENING) if own.heading is heading]
+            if ranking.main[within].max(initial=0) > ranking.main[: heading.index].max(initial=0):
+                return heading
+    return None
 
 
 def _real(sentences: list[Sentence], ranking: Ranking, quoter: Quoter) -> Iterator[Sentence]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from beamcli.documents import Document
 from beamcli.results import Span
+from beamcli.summary.sections import Sections
 from beamcli.text.sentences import split_sentences
 from beamcli.text.words import WORD, terms_of
 
@@ -77,17 +78,19 @@ class Outline:
         self.document = document
         self.offset = offset
         self.sentences: list[Sentence] = []
-        open_headings: list[Sentence] = []
+        sections: Sections[Sentence] = Sections()
         paragraph = last_end = 0
         for start, end, level, speaker in _parts(document):
-            while level and open_headings and open_headings[-1].level >= level:
-                open_headings.pop()
             index = len(self.sentences)
             if document.text.find("\n", last_end, start) >= 0:
                 paragraph = index
-            heading = open_headings[-1] if open_headings else None
-            self.sentences.append(Sentence(self, index, start, end, paragraph, heading, level, speaker))
-            open_headings += self.sentences[-1:] if level else []
+            sentence = Sentence(self, index, start, end, paragraph, None, level, speaker)
+            if level or (not speaker and (paragraph == index or self.sentences[-1].level)):
+                ends = paragraph == index, document.text[end : end + 1] in "\n"
+                sentence.heading, sentence.level = sections.place(sentence, sentence.text, level, *ends)
+            else:
+                sentence.heading = sections.innermost
+            self.sentences.append(sentence)
             last_end = end
 
     @property

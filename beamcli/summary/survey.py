@@ -27,9 +27,9 @@ _FILLER = terms_of(
 _FEWEST_SPOKEN_TERMS = 2
 _WITH_A_LOOSE_END = 0.7
 _MOST_ASIDES = 20  # sentences
-_UNCLEAR, _UNCLEAR_IF_SPARSE = 0.2, 0.75
+_UNCLEAR, _UNCLEAR_IF_SPARSE = 0.1, 0.75
 _IN_AN_ARTICLE = 0.3
-_CLEAR = 0.6  # the chance of standing alone that costs nothing
+_CLEAR = 0.8  # the chance of standing alone that costs nothing
 _REPEAT_COST = 0.6
 _SAMPLE, _FAIR = 80, 12
 # Of each document, this many sentences stand for it among the others.
@@ -66,8 +66,10 @@ class Survey:
         ranking = self._whole[sentence.outline]
         chances = {term: ranking.terms[ranking.counts.term_ids.get(term, 0)] for term in sentence.terms}
         repeated = sum(own for term, own in chances.items() if term in said) / (sum(chances.values()) or 1)
-        clarity = _WITH_A_LOOSE_END if self.quoter(sentence.outline).has_loose_end(sentence) else 1
-        return self.score(sentence) * float(1 - _REPEAT_COST * repeated) * clarity
+        is_loose = not self.about and self.quoter(sentence.outline).has_loose_end(sentence)
+        return (
+            self.score(sentence) * float(1 - _REPEAT_COST * repeated) * (_WITH_A_LOOSE_END if is_loose else 1)
+        )
 
     def run_up(self, sentence: Sentence) -> Sentence | None:
         """The sentence that it follows on from, and may lean on in ways that no rule sees."""
@@ -80,10 +82,11 @@ class Survey:
     def clarity(self, sentence: Sentence) -> float:
         """What is left of its worth without its run-up. Most orphans come after a gap."""
         outline = sentence.outline
-        if not (before := self.run_up(sentence)):
+        # Whoever asks wants the answer, and knows what it speaks of.
+        if self.about or not (before := self.run_up(sentence)):
             return 1
         is_article = not (outline.is_composed or self.is_sparse(outline))
-        least = _UNCLEAR if is_article or (outline.is_composed and not self.about) else _UNCLEAR_IF_SPARSE
+        least = _UNCLEAR if is_article or outline.is_composed else _UNCLEAR_IF_SPARSE
         clarity = float(np.interp(self._whole[outline].alone[sentence.index], (0, _CLEAR), (least, 1)))
         # An article's sentences hang together, even where each has a paragraph of its own.
         hangs = is_article and before.paragraph in (sentence.paragraph, before.index)

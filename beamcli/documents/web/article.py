@@ -57,7 +57,7 @@ def _search(html: str) -> tuple[set[tuple[str, str]], str]:
     tree = trafilatura.load_html(html)
     if tree is None:
         return set(), ""
-    title = " ".join((extract_title(tree) or "").split())
+    title = " ".join((extract_title(tree) or "").rstrip("¶").split())  # less its permalink
     article = trafilatura.bare_extraction(tree, include_comments=False)
     lines = article.body.itertext() if isinstance(article, Document) else []
     return {pair for line in lines for pair in _pairs(line)}, title

@@ -8,18 +8,19 @@ from beamcli.text.english import FUNCTION_WORDS, LEADING_WORDS, REPORTING_VERBS,
 from beamcli.text.quotations import Quotations, find_quotations
 from beamcli.text.run_ons import run_on_chances
 from beamcli.text.sentences import LONGEST_SENTENCE, has_lost_line_breaks, has_stop
-from beamcli.text.words import PLAIN_WORD, term_of
+from beamcli.text.words import FOREIGN_FUNCTION_WORDS, PLAIN_WORD, term_of
 
 FRAGMENT, NOT_PROSE, SPEECH, CAPTION, RUN_ON = "fragment", "not prose", "speech", "caption", "run-on"
 
 _FEWEST_WORDS = 3
+_USES_OF_A_NAME, _OPENING = 3, 20_000  # in so many characters
 # A speech is taken to have ended this many sentences after its last opening mark.
 _LONGEST_SPEECH = 4
 _NUMERALS = frozenset({"ii", "iii", "iv", "vi", "vii", "viii", "ix"})  # the next item's, after "; and"
 # In a list of contents that was run together, each entry ends on the number of the next.
 _NEXT_SECTION = re.compile(r"(?:^| )\d+(?:\.\d+)+\.$")
-_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(|\b\w---\w\b|_{10,}|\[--?\w")
-_LINK = re.compile(r"<(?:https?://|[\w.+-]+@)[^\s<>]+>")
+_OPERATOR = re.compile(r"[=<>|·‖{}\\\u2200-\u22ff]|\b\w\(|\b\w---\w\b|_{10,}|\[ ?--?\w")
+_LINK = re.compile(r"<(?:https?://|[\w.+-]+@)[^\s<>]+>|(?<!> )<[\w.-]+>")  # or a ticker, or a placeholder
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
@@ -32,6 +33,7 @@ _NUMBERED_PART = re.compile(
     r"^[^(]*\b(?:Fig(?:ure)?s?|FIGS?|Table|Theorem|Lemma|Eq(?:uation)?s?|Example|Algorithm"
     r"|Corollary)\.? \(?\d"
 )
+_POINTS_UP = re.compile(r"(?:(?:In|While|With) this|This|That|Here|Which)\b(?! (?:is|was)\b)")
 _BRIEF = re.compile(r"[\w'’]+(?:,? [\w'’]+)?[.!?]")
 _FLAG = re.compile(r"--?[A-Za-z]\S*(?: \S+){0,4}")
 _KICKER = re.compile(r"['‘\"]?[A-Z][\w'’!?-]*(?: [\w'’!?-]+){0,4}['’\"]?: [A-Z]")
@@ -69,6 +71,8 @@ class Flaws:
         text, words = sentence.text, sentence.words
         if not has_stop(text) or _continues(sentence) or text.count("(") > text.count(")") or text[0] == ")":
             return FRAGMENT
+        if _speaks_of_a_listing(sentence):
+            return FRAGMENT
         if len(words) < _FEWEST_WORDS or words[-1] in _NUMERALS or not _is_prose(text, words):
             return NOT_PROSE
         if _NEXT_SECTION.search(text) and any(
@@ -105,10 +109,8 @@ def _continues(sentence: Sentence) -> bool:
     text, words = sentence.text, sentence.words
     neighbours = sentence.before(2) + sentence.after(2)
     if text[0].islower() and words[0].islower() and any(own.text[0].isupper() for own in neighbours):
-        # A program's name keeps its small letter: "rsync is", "rsync copies", or a page of that name.
-        named = {*sentence.headings(), sentence.outline.sentences[0]} - {sentence}
-        if any(own.words[:1] == words[:1] for own in named) and words[0] not in FUNCTION_WORDS:
-            return not _follows_an_end(sentence)
+        if _opens_with_a_name(sentence):
+            return sentence.index > sentence.paragraph and not _follows_an_end(sentence)
         has_verb = any(is_verb(word) or word.endswith("s") for word in words[1:2])
         return (
             not has_verb or words[0] in FUNCTION_WORDS or is_verb(words[0]) or not _follows_an_end(sentence)
@@ -117,6 +119,25 @@ def _continues(sentence: Sentence) -> bool:
         own.end - own.start >= LONGEST_SENTENCE // 3 - 1 and not has_stop(own.text)
         for own in sentence.before(1)
     )
+
+
+def _speaks_of_a_listing(sentence: Sentence) -> bool:
+    """After "like this:", the readers leave the code out, so "This prints" has nothing to point at."""
+    follows_colon = any(own.text.endswith(":") and not own.level for own in sentence.before(1))
+    return follows_colon and sentence.index == sentence.paragraph and bool(_POINTS_UP.match(sentence.text))
+
+
+def _opens_with_a_name(sentence: Sentence) -> bool:
+    """A program's name or a defined term keeps its small letter: "rsync copies", "pool_size: The most"."""
+    first, document = sentence.text.partition(" ")[0].rstrip(","), sentence.outline.document
+    if first == (document.title or "").partition("(")[0].lower():
+        return True
+    if first in FUNCTION_WORDS or first in FOREIGN_FUNCTION_WORDS or is_verb(first):
+        return False
+    above = (own.text for own in (*sentence.headings(), sentence.outline.sentences[0]) if own is not sentence)
+    is_named = first in PLAIN_WORD.findall(" ".join([document.title or "", *above]).lower())
+    is_used = document.text.count(f"{first} ", 0, _OPENING) >= _USES_OF_A_NAME and not first.endswith("s")
+    return is_named or is_used or not first.isalpha()
 
 
 def _follows_an_end(sentence: Sentence) -> bool:

@@ -248,5 +248,5 @@ def _heads_the_whole(heading: Sentence) -> bool:
     """A title, or a byline or date line under it with no other heading to come."""
     document = heading.outline.document
     is_title = [own.text.rstrip(".") == document.title for own in (heading, *heading.before(1))]
-    is_last = heading.start == document.headings[-1].start
+    is_last = any(heading.start == own.start for own in document.headings[-1:])
     return heading.index == 0 or is_title[0] or (is_title[-1] and is_last)

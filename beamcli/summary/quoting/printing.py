@@ -35,7 +35,7 @@ def cite(quotes: Sequence[Quote], survey: Survey) -> Iterator[Citation]:
         words = "".join(text[start:end] for start, end in kept)
         if kept[0][0] > sentence.start and (first := PLAIN_WORD.search(words)) and first[0].islower():
             words = words[: first.start()] + first[0].capitalize() + words[first.end() :]
-        if sentence.speaker:
+        if sentence.speaker and not (printed and earlier and earlier.sentence.speaker == sentence.speaker):
             words, kept = f"{text[slice(*sentence.speaker)]}: {words}", [sentence.speaker, *kept]
         printed.append(words)
         source = source_of(sentence, is_combined=survey.is_combined)

@@ -62,16 +62,23 @@ class References:
             wanted = 2 if found[0] == "him" or (HE.search(text) and SHE.search(text)) else 1
             if len(self._people(sentence, found.start())) < wanted:
                 yield self._person(sentence, f'"{found[0]}"')
+        pointing = list(referring.pointing())
+        # "This command", straight under a heading, is the one that the page is about.
+        opens_section = any(own.level for own in sentence.before(1))
+        introduced = {own.start for own in pointing if opens_section and own.noun and own.start == start}
         for phrase in referring.leaning():
-            if not (phrase.is_subject and self._people(sentence, phrase.start)):
+            if not (
+                phrase.start in introduced or (phrase.is_subject and self._people(sentence, phrase.start))
+            ):
                 need = self._previous(sentence, phrase.reason)
                 yield need.as_help() if phrase.words in _TIME_ADVERBS else need
-        for phrase in referring.pointing():
+        for phrase in pointing:
             term = term_of(phrase.noun.lower())
             if holder := next(self._earlier(sentence, _NEAR, term), None):
                 yield Need(holder, frozenset({term}), phrase.reason)
             elif phrase.is_subject:
-                yield self._previous(sentence, phrase.reason)
+                need = self._previous(sentence, phrase.reason)
+                yield need.as_guess() if phrase.start in introduced else need
         for phrase in referring.definite():
             yield from self._owners(sentence, phrase)
         yield from self._introductions(sentence)

@@ -27,7 +27,8 @@ _HERE_AND_NOW = DATE_WORDS | word_set(
     """day week weekend month year season summer winter spring autumn fall morning afternoon evening night
     quarter century time past future world moment paper work report article document agreement section guide
     manual page chapter policy licence license script tool library package module project post essay
-    review note letter memo specification contract appliance"""
+    review note letter memo specification contract appliance vignette tutorial howto faq handbook appendix
+    leaflet newsletter"""
 )
 # This many words into a sentence, "that time" or "the site" is likely its own.
 _OWN_CONTEXT, _OWN_TERMS = 20, 6
@@ -50,7 +51,7 @@ _SUBJECTS = [
 _LEANING = re.compile(
     r"""(?: it(?!(?:['’]s|_is|_was|_has_been|_can_be|_will_be)_(?:\w+_){1,4}(?:that|to)\b)
     | its | they | their | this | these | those(?!_who) | such(?!_as)
-    | both(?!_(?:[\w-]+_){1,3}and\b) | neither(?!_(?:[\w-]+_){1,4}nor\b)
+    | both(?!_(?:[\w-]+_){1,3}and\b|_parties) | neither(?!_(?:[\w-]+_){1,4}nor\b|_party)
     | another | others?
     | (?<![\w,]_)that | that(?=_(?:is|was|would|will|means)\b)
     | each(?=_(?:is|was|has|had|will|of_(?:them|these))\b)
@@ -71,7 +72,7 @@ _LEANING = re.compile(
 # These do so anywhere near its start.
 _LOOKING_BACK = re.compile(
     r"\b(?:too|as well|either|again|above)(?=[.,])|(?<=, )however(?=\.)"
-    r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in)[a-z])|the latter"
+    r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in|\w+ (?:to|as)\b)[a-z])|the latter"
     r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
     r"|did) so"
     r"|[Tt]he above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
@@ -85,7 +86,8 @@ _POINTING = re.compile(
     re.IGNORECASE,
 )
 _DEFINITE = re.compile(
-    r"\b[Tt]he((?: (?:[a-z\d][\w-]*(?:[./]\w+)*|[A-Z][a-z]+(?:ian|ish|ese|iard|man)\b)){1,4})"
+    r"\b[Tt]he(?! (?:event|extent|terms and|case that))"
+    r"((?: (?:[a-z\d][\w-]*(?:[./]\w+)*|[A-Z][a-z]+(?:ian|ish|ese|iard|man)\b)){1,4})"
 )
 _SELF_EXPLAINING = re.compile(r" (?:of|that|who|which|where|to|for|between|behind|[A-Z'‘\"“(])|, [A-Z]")
 _SUPERLATIVE = re.compile(r"\w+est|most|first|last|only|next|following|best|worst")

@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"\W*(?:[\dIVX]+[.)\d]* )?")
 _ENDS = ".!" + CLOSERS
 _MOST_COUNTED = 12  # further from either end of a document, one place is like another
 _SUMMING_UP = Phrases(
-    r"""^abstract ^(?:\w+_)?summary ^synopsis ^in_(?:brief|short) ^tl;?dr ^highlights ^résumé ^synthèse
+    r"""^abstract ^(?:\w+_)?summary ^in_(?:brief|short) ^tl;?dr ^highlights ^résumé ^synthèse
     ^(?:key|main)_(?:points|findings|messages|takeaways) ^zusammenfassung ^kurzfassung"""
 )
 _CONCLUDING = Phrases(r"conclu\w+ decisions? resolutions? outcomes? recommendations? fazit")
