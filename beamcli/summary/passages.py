@@ -27,10 +27,9 @@ ONE_PASS_TOKENS = 1500
 # How far a summary may be from --words with no warning, as a share of it.
 TOLERANCE = 0.15
 # The lengths that a quoting search may write, as shares of its target.
-_LEEWAY, _LEEWAY_FOR_WORDS = (0.75, 1.12), (0.87, 1.12)
+_SHORTEST, _LONGEST = 0.87, 1.12
 # What the search chooses must be worth this share of the draft. A small model likes whatever is easy to copy.
-# Where it can only lengthen or shorten runs of sentences, it has more rein.
-_LEAST_WORTH_IF_SPARSE, _LEAST_WORTH = 0.93, 0.85
+_LEAST_WORTH = 0.93
 _CLEAR_ENOUGH = 0.75
 _MOST_CHARACTERS_A_PROSE_TOKEN = 8
 # Pressed for more words than this from one pass, a small model rambles.
@@ -48,17 +47,15 @@ def quoting(portion: Portion, words: float, survey: Survey, options: Options, mo
         for quote in survey.quoter(own.outline).forms(own, portion.protected[own])
     ]
     quotes = _served(list(filter(survey.wishes.allows, quotes)), portion.elsewhere)
-    below, above = _LEEWAY_FOR_WORDS if options.words else _LEEWAY
-    fewest = math.ceil(max(words * below, (options.min_length or 0) / 1.1))
+    fewest = math.ceil(max(words * _SHORTEST, (options.min_length or 0) / 1.1))
     # The draft is always a way to finish.
-    lengths = range(min(fewest, portion.words), max(math.floor(words * above), portion.words) + 1)
+    lengths = range(min(fewest, portion.words), max(math.floor(words * _LONGEST), portion.words) + 1)
     said = frozenset().union(*(own.terms for own in portion.required))
     worth = {
         own: survey.worth(own, frozenset() if own in portion.required else said) * own.length
         for own in sentences
     }
-    share = _LEAST_WORTH_IF_SPARSE if survey.is_sparse(sentences[0].outline) else _LEAST_WORTH
-    least_worth = share * sum(worth[own] for own in portion.draft)
+    least_worth = _LEAST_WORTH * sum(worth[own] for own in portion.draft)
     menu = Menu(quotes, Demands(portion.required, lengths, worth, least_worth, options.repeat_words))
     guard = SourceGuard(menu, vocabulary_of(model.tokenizer), frozenset(model.conventions.ends))
     source = _input(sentences, options, model)

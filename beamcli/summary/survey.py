@@ -85,16 +85,13 @@ class Survey:
         # Whoever asks wants the answer, and knows what it speaks of.
         if self.about or not (before := self.run_up(sentence)):
             return 1
-        is_article = not (outline.is_composed or self.is_sparse(outline))
+        is_article = not (outline.is_composed or outline.is_long)
+        # A long text with no parts has no room for runs of sentences.
         least = _UNCLEAR if is_article or outline.is_composed else _UNCLEAR_IF_SPARSE
         clarity = float(np.interp(self._whole[outline].alone[sentence.index], (0, _CLEAR), (least, 1)))
         # An article's sentences hang together, even where each has a paragraph of its own.
         hangs = is_article and before.paragraph in (sentence.paragraph, before.index)
         return clarity * _IN_AN_ARTICLE if hangs else clarity
-
-    def is_sparse(self, outline: Outline) -> bool:
-        """A long text's summary has no room for runs of sentences, and neither has an answer."""
-        return bool(self.about) or outline.is_long
 
     def essentials(self) -> list[Sentence]:
         """The lead, the title and the main points, of those that there are, in a summary of one whole."""
@@ -108,7 +105,7 @@ class Survey:
     def with_keywords(self, said: Set[str]) -> Iterator[Sentence]:
         """For each of the document's keywords that is not `said`, the best sentence that has it."""
         for outline, ranking in () if self.about or self.is_combined else self._whole.items():
-            if not (outline.is_composed or self.is_sparse(outline)):
+            if not (outline.is_composed or outline.is_long):
                 continue  # an article's lead names its subject, and a leap to a later sentence is a risk
             best = _top(ranking, _FAIR)
             for keyword in ranking.keywords:

@@ -85,6 +85,7 @@ _POINTING = re.compile(
     r"\b ?([\w-]*)",
     re.IGNORECASE,
 )
+_THIS_DOES = re.compile(r"[Tt]his [a-z]+[^siu]s")  # "this" takes no plural, so that is a verb
 _DEFINITE = re.compile(
     r"\b[Tt]he(?! (?:event|extent|terms and|case that))"
     r"((?: (?:[a-z\d][\w-]*(?:[./]\w+)*|[A-Z][a-z]+(?:ian|ish|ese|iard|man)\b)){1,4})"
@@ -153,7 +154,7 @@ class Referring:
         for found in _POINTING.finditer(text):
             at, named = found.start(), terms_of(" ".join(text[found.start(1) :].split()[:3]))
             if named.isdisjoint(terms_of(text[:at])) and not self._is_here_and_now(at):
-                noun = "" if is_verb(found[1]) else found[1]
+                noun = "" if is_verb(found[1]) or _THIS_DOES.fullmatch(found[0]) else found[1]
                 # A bare "this", late in a sentence, points at the sentence's own first part.
                 if noun or len(terms_of(text[:at])) < _OWN_TERMS:
                     yield Phrase(at, found[0].strip(), noun, self._is_early(at))
