@@ -27,8 +27,9 @@ from beamcli.text.words import terms_of
 FOLDS, FITS, NEWS_OPENING = 4, 6, 3
 # What the marked documents count for, beside a kind with real references. A linear model has one weight a
 # word for all kinds, and with more does worse on those; a network can tell the kinds apart.
-SHARES, SHARES_IN_A_NETWORK = {MARKED: 0.3, PUBLIC: 0.3}, {MARKED: 2, PUBLIC: 2}
-MOST_FOR_A_DOCUMENT = 5  # or the few long ones would be learnt by heart
+# A long public document was marked mostly by its opening, which finds its point but is no fair summary.
+SHARES, SHARES_IN_A_NETWORK = {MARKED: 0.3, PUBLIC: 0}, {MARKED: 2, PUBLIC: 0}
+MOST_FOR_A_DOCUMENT = 8  # or the few long ones would be learnt by heart
 # Only the marked documents say outright which sentence is the main point.
 MAIN_WEIGHTS, OTHER_MAIN_WEIGHT = {MARKED: 0.075, PUBLIC: 0.075, "news": 0.03}, 0.01
 SCORE_WEIGHT, RANKING_WEIGHT, CHOICE_WEIGHT = 6, 0.3, 4

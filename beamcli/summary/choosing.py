@@ -124,7 +124,7 @@ class _Picker:
             new = [own for own in self._survey.with_needs(sentence) or () if own not in self._chosen]
             opens = not self._chosen and sentence is self._survey.lead_of(sentence.outline)
             fits = self._is_placed(new) and (opens or self._total + self.length(new) <= most)
-            if fits or sentence in self._wished:
+            if (fits and not self._is_near_copy(sentence)) or sentence in self._wished:
                 self._add(new)
         # Where the length is ours to choose, there is room to name what the document keeps speaking of.
         for sentence in self._survey.with_keywords(self._terms) if self._may_stop else ():

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from heapq import nlargest
 from itertools import islice
 
+import numpy as np
+
 from beamcli.documents.titles import names_publisher
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting.quotes import Quoter
@@ -66,14 +68,17 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iter
     sentences = ranking.outline.sentences
     if abstract := _abstract(ranking):
         sentences = [own for own in abstract.after(_OPENING) if own.heading is abstract]
-    # Where many are about as likely, as a quarter's figures are, their scores tell them apart.
-    chances = ranking.main * ranking.scores
+    is_composed = ranking.outline.is_composed
+    # With no title or parts to show the point, many may be as likely, and their scores tell them apart.
+    chances = ranking.main * (1 if is_composed else ranking.scores)
     chances /= sum(chances[own.index] for own in sentences) + _TINY
     ranked = nlargest(_OPENING, sentences, key=lambda own: chances[own.index])
-    likely = [own for own in ranked if chances[own.index] > _LIKELY_POINT]
+    # A short text has a point, however little looks like it. In a long one, the likeliest may be unlikely.
+    sure = np.minimum(chances, ranking.main) if ranking.outline.is_long else chances
+    likely = [own for own in ranked if sure[own.index] > _LIKELY_POINT]
     possible = (own for own in ranked if chances[own.index] > _LIKELY_POINT / _SETTLING_WORTH)
     settling = [own for own in possible if _SETTLING.search(own.text)][:1]
-    enough = _PROBABLY if ranking.outline.is_composed else _PROBABLY_IN_AN_ARTICLE
+    enough = _PROBABLY if is_composed else _PROBABLY_IN_AN_ARTICLE
     held = set((lead and quoter.with_needs(lead)) or ())
     quotable = filter(quoter.with_needs, _real(list(dict.fromkeys(settling + likely)), ranking, quoter))
     for own in islice(quotable, _MOST_POINTS):
