@@ -147,7 +147,7 @@ def _blocks(lines: list[str], width: int | None, speakers: frozenset[str]) -> It
         if lead_in is not None and _indent(line) <= lead_in:
             lead_in = None
         if not block:
-            stands_apart, is_displayed = after_blank or not above, lead_in is not None
+            stands_apart, is_displayed = after_blank or hangs or not above, lead_in is not None
         if lead_in is None and words.endswith(":"):
             lead_in = _indent(line)
         block.append(words)

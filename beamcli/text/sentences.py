@@ -72,9 +72,10 @@ def has_stop(sentence: str) -> bool:
 
 
 def _lost_spaces(text: str) -> list[re.Match[str]]:
-    """A name such as config.Reader looks the same, so none counts unless one of them is beyond doubt."""
+    """A name such as config.Reader looks the same, so they count only in a text that surely lost spaces."""
     found = list(_LOST_SPACE.finditer(text))
-    return found if any(own[2] or own[1].lower() in FUNCTION_WORDS for own in found) else []
+    is_sure = any(own[2] or own[1].lower() in FUNCTION_WORDS for own in found)
+    return found if is_sure or (found and has_lost_line_breaks(text)) else []
 
 
 def has_lost_line_breaks(text: str) -> bool:

@@ -216,3 +216,27 @@ def test_list_that_says_something_of_each_section_is_not_contents(read, rows):
 
 def test_greater_than_sign_is_not_a_bullet():
     assert document_from_text(f"{BODY}\n\n> 5 mg a day is unsafe.").text.endswith("> 5 mg a day is unsafe.")
+
+
+def test_a_first_line_that_heads_every_page_is_read_once():
+    page = "Exhibit 12\n\n" + f"{BODY}\n\n" * 5
+    assert document_from_text(page * 4).text.count("Exhibit 12") == 1
+    assert document_from_text(page * 2).text.count("Exhibit 12") == 2
+
+
+def test_each_flag_of_a_manual_page_keeps_its_own_words():
+    text = (
+        "NAME\n       berth - show which boats are tied on\n\nOPTIONS\n       -a, --all\n"
+        "              list every boat\n\n       -q, --quiet\n              print no names.\n"
+    )
+    assert document_from_text(text).text.split("\n\n")[1:] == [
+        "berth - show which boats are tied on.",
+        "OPTIONS.",
+        "-a, --all: list every boat.",
+        "-q, --quiet: print no names.",
+    ]
+
+
+def test_a_title_loses_its_permalink(read):
+    page = f'<html><body><h1>Tides<a href="#tides">¶</a></h1><p>{BODY}</p><p>{BODY}</p></body></html>'
+    assert read(page, "a.html").title == "Tides"

@@ -78,6 +78,21 @@ def test_a_threads_outcome_is_in_its_summary(summarizer, tmp_path):
     assert "Ana Reyes: We have decided to move the conference to the university." in summary
 
 
+def test_a_speaker_is_named_once_a_turn(summarizer):
+    turns = "\n".join(f"{name}: {body}" for name, body in MESSAGES * 2)
+    summary = summarizer.summarize(turns, require=["burst pipe", "new venue"]).summary
+    assert f"Ana Reyes: {MESSAGES[0][1]}" in summary
+
+
+def test_a_part_called_summary_is_no_abstract_if_the_point_came_before_it(summarizer, tmp_path):
+    point = "Berth is a program that books places at a quay for vessels of any length."
+    detail = "".join(
+        f"Pier {name} is painted each May and has {n} steps. " for n, name in enumerate("ABCDEFGH", 4)
+    )
+    (tmp_path / "a.md").write_text(f"# Berth\n\n{point}\n\n## Summary of piers\n\n{detail}")
+    assert point in summarizer.summarize(beamcli.read_document(tmp_path / "a.md")).summary
+
+
 def test_a_notice_does_not_take_over_a_document(summarizer, railway):
     notice = (
         "Copyright (c) 2020 The Authors. All rights reserved.\n\nClick here to subscribe to our newsletter."

@@ -234,3 +234,42 @@ def test_a_greeting_does_not_come_for_a_word_that_it_shares(group):
         f"{FILLER}\n\nMilk residue must be washed from the machine after every feed."
     )
     assert "Thank you" not in group(text, "Milk")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Neither party may assign a lease without consent.",
+        "In the event of a flood, rent is not due.",
+        "Berth performs a similar task to Quay.",
+        "This tutorial shows how to book a berth.",
+    ],
+)
+def test_a_set_phrase_points_at_nothing(group, sentence):
+    assert group(f"A fair was an event for one party in May.\n\n{sentence}", sentence) == ""
+
+
+def test_the_verb_after_this_is_not_what_it_points_at(group):
+    text = "Sales were 4 million. This compares to 3 million. Rain fell on Kent.\n\nCosts were 2 million."
+    assert group(f"{text} This compares with 5 million.", "This compares with") == "Costs were 2 million."
+
+
+MANUAL = (
+    "BERTH(1)  Manual  BERTH(1)\n\nSYNOPSIS\n       berth [--all] [--file name]\n\nDESCRIPTION\n       {}\n"
+)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "This command books a place at the quay for a vessel of any length.",
+        "berth books a place at the quay for a vessel of any length.",
+        "Books a place at quay <name> for the vessel <number> of any length.",
+    ],
+)
+def test_a_manual_pages_first_sentence_can_be_quoted(group, sentence):
+    assert group(MANUAL.format(sentence), sentence) == ""
+
+
+def test_a_sentence_about_code_that_was_left_out_is_not_quoted(group):
+    assert group("You might book a berth like this:\n\nThis works for small boats.", "This works") is None

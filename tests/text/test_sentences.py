@@ -90,3 +90,8 @@ def test_a_caption_is_split_off_in_a_text_that_has_lost_its_line_breaks(sentence
 def test_code_is_no_quotation_and_guillemets_point_either_way(text, quoted):
     spans, is_left_open, closes_earlier = find_quotations(text)
     assert [text[start:end] for start, end in spans] == quoted and not (is_left_open or closes_earlier)
+
+
+def test_a_text_that_lost_its_line_breaks_may_have_lost_a_space():
+    sentences = ["The pier was shut, a court has heard.", "Shocking claims were made on Monday."]
+    assert split("".join(sentences) + " The boats were all tied up." * 40)[:2] == sentences
