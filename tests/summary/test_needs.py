@@ -273,3 +273,8 @@ def test_a_manual_pages_first_sentence_can_be_quoted(group, sentence):
 
 def test_a_sentence_about_code_that_was_left_out_is_not_quoted(group):
     assert group("You might book a berth like this:\n\nThis works for small boats.", "This works") is None
+
+
+def test_a_row_without_its_headings_is_not_quoted(group):
+    assert group(f"{FILLER}\n\nPay as you go; one pound; six pence a minute.", "Pay") is None
+    assert group(f"{FILLER}\n\nPrices rose; sales fell; staff left.", "Prices") == ""

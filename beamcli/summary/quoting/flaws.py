@@ -13,6 +13,7 @@ from beamcli.text.words import FOREIGN_FUNCTION_WORDS, PLAIN_WORD, term_of
 FRAGMENT, NOT_PROSE, SPEECH, CAPTION, RUN_ON = "fragment", "not prose", "speech", "caption", "run-on"
 
 _FEWEST_WORDS = 3
+_FEWEST_CELLS, _LONGEST_CELL = 3, 4  # of a table's row, and its mean words
 _USES_OF_A_NAME, _OPENING = 3, 20_000  # in so many characters
 # A speech is taken to have ended this many sentences after its last opening mark.
 _LONGEST_SPEECH = 4
@@ -151,6 +152,9 @@ def _is_prose(text: str, words: list[str]) -> bool:
         or _IDENTIFIER.match(text)
         or words[-1] in LEADING_WORDS - {"an", "in", "on", "to", "for", "with"}
     ):
+        return False
+    cells = text.count("; ") + 1
+    if cells >= _FEWEST_CELLS and len(words) <= cells * _LONGEST_CELL and not any(map(is_verb, words)):
         return False
     plain = PLAIN_WORD.findall(text.lower() if text.isupper() else text)
     letters = [word for word in plain if word.isalpha()]
