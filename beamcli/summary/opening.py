@@ -1,6 +1,7 @@
 """The sentences that a summary is built around: what the document is about, and what it comes to."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import islice
 
@@ -23,6 +24,8 @@ _LIKELY_POINT, _MOST_POINTS = 0.05, 4
 # How sure a summary is to have the point. An article's sentences hang together, and each leap is a risk.
 _PROBABLY, _PROBABLY_IN_AN_ARTICLE = 0.9, 0.7
 _TINY = 1e-9
+_PREAMBLE, _MOST_PARTIES = 20, 2  # sentences
+_ROLE = re.compile(r"""\((?:hereinafter,? |together,? )?(?:the )?["“'‘](?:[Tt]he )?([A-Z][a-z]+)["”'’]\)""")
 # These say so outright, too seldom in the examples for the fit to trust them.
 _SETTLING = Phrases(
     r"""(?:we|was|committee|board|council|members|team)(?:['’]ve|_have|_has|_\w+ly)?_(?:agreed|decided|resolved)
@@ -85,6 +88,15 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iter
         if own in settling or sum(chances[other.index] for other in held) < enough:
             held.update(quoter.with_needs(own) or ())
             yield own
+
+
+def find_parties(chosen: Sequence[Sentence]) -> list[Sentence]:
+    """Where the opening says who is meant by "the Tenant" or "the Bank", if these sentences call them so."""
+    opening = (
+        chosen[0].outline.sentences[: min(_PREAMBLE, max(own.index for own in chosen))] if chosen else []
+    )
+    said = " ".join(own.text for own in chosen)
+    return [own for own in opening if any(role in said for role in _ROLE.findall(own.text))][:_MOST_PARTIES]
 
 
 def _abstract(ranking: Ranking) -> Sentence | None:

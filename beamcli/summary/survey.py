@@ -10,7 +10,7 @@ from itertools import chain, islice
 import numpy as np
 
 from beamcli.options import Options
-from beamcli.summary.opening import find_lead, find_points, find_title
+from beamcli.summary.opening import find_lead, find_parties, find_points, find_title
 from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.quoting.flaws import CAPTION, NOT_PROSE, RUN_ON
 from beamcli.summary.quoting.quotes import Quote, Quoter
@@ -99,8 +99,9 @@ class Survey:
             return []
         ((outline, ranking),) = self._whole.items()
         lead = self.lead_of(outline)
-        found = lead, *find_title(ranking, lead), *find_points(ranking, self.quoter(outline), lead)
-        return [sentence for sentence in found if sentence]
+        points = list(find_points(ranking, self.quoter(outline), lead))
+        found = [own for own in (lead, *find_title(ranking, lead), *points[:1]) if own]
+        return [*found, *find_parties(found), *points[1:]]
 
     def with_keywords(self, said: Set[str]) -> Iterator[Sentence]:
         """For each of the document's keywords that is not `said`, the best sentence that has it."""

@@ -20,8 +20,7 @@ _BREAK = re.compile(
 # A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
 _LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]+|[AI])(?:['’][a-z]+)?(,?) [\w$])""")
 # A run-on is split where it is at least this likely. Under that, half a sentence would too often be quoted.
-_LIKELY_RUN_ON, _LIKELY_WITH_A_SIGN = 0.55, 0.3
-_OPENING = 400  # characters, in which a headline or standfirst may have lost its line break
+_LIKELY_RUN_ON, _LIKELY_AT_A_STRAY = 0.55, 0.3
 # In a text that has its line breaks, only a capital on one of these is reason to look.
 _STRAY_CAPITAL = re.compile(
     r" (?:The|He|She|It|They|We|This|These|There|His|Her|Their|But|However),? [a-z\d]"
@@ -87,12 +86,11 @@ def _without_run_ons(text: str, start: int, end: int, *, is_flat: bool) -> list[
     """The likeliest place first, since its neighbours are judged afresh once it is split."""
     if not (is_flat or _STRAY_CAPITAL.search(text, start, end)):
         return [(start, end)]
-    is_under_headline = is_flat and start < _OPENING
     likely = [
         (chance, at)
         for at, chance in run_on_chances(text, start, end)
         if (is_flat and chance > _LIKELY_RUN_ON)
-        or (chance > _LIKELY_WITH_A_SIGN and (is_under_headline or _STRAY_CAPITAL.match(text, at - 1)))
+        or (chance > _LIKELY_AT_A_STRAY and _STRAY_CAPITAL.match(text, at - 1))
     ]
     if not likely:
         return [(start, end)]

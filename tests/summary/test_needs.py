@@ -278,3 +278,15 @@ def test_a_sentence_about_code_that_was_left_out_is_not_quoted(group):
 def test_a_row_without_its_headings_is_not_quoted(group):
     assert group(f"{FILLER}\n\nPay as you go; one pound; six pence a minute.", "Pay") is None
     assert group(f"{FILLER}\n\nPrices rose; sales fell; staff left.", "Prices") == ""
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Year 11 mock exam results",
+        "How do I start a boat that has stood at the quay for more than one winter?",
+    ],
+)
+def test_a_heading_that_says_which_case_comes_too(group, heading):
+    text = f"Report\n\n{FILLER}\n\n## {heading}\n\nAbout half of all attempts succeed."
+    assert group(text, "About half").rstrip(".") == heading

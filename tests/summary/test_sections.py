@@ -1,6 +1,8 @@
-"""Which heading a clause stands under."""
+"""What the parts of a contract, or of minutes, say of their sentences."""
 
 import pytest
+
+from beamcli.summary.salience.structure import is_housekeeping
 
 LEASE = """LEASE
 
@@ -49,3 +51,27 @@ def test_a_numbered_list_does_not_end_its_section(outline_of):
 def test_an_answer_is_the_clause_of_that_name_under_no_other_heading(summarizer):
     summary = summarizer.summarize(LEASE, about="force majeure", words=20).summary
     assert "Force Majeure. Neither party is liable" in summary and "RENT" not in summary
+
+
+def test_a_contracts_summary_says_who_its_parties_are(summarizer):
+    parties = '(1) Orr Town Council ("the Landlord"); and\n\n(2) Fenn Rugby Club Limited ("the Tenant").'
+    grant = "The Landlord lets the playing fields to the Tenant for twenty years from the date of this Lease."
+    summary = summarizer.summarize(LEASE.replace("1. RENT", f"{parties}\n\n{grant}\n\n1. RENT")).summary
+    assert '("the Landlord"). (2) Fenn Rugby Club' in summary and grant in summary
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Minutes\n\nPresent: Ann Lee and Bo Chen came.",
+        "Minutes\n\n2. MINUTES OF 19 NOVEMBER\n\nThese were agreed and signed.",
+    ],
+)
+def test_who_came_and_the_last_minutes_are_housekeeping(outline_of, text):
+    assert is_housekeeping(outline_of(text).sentences[-1])
+
+
+def test_what_stands_under_welcome_is_not_housekeeping(outline_of):
+    assert not is_housekeeping(
+        outline_of("Guide\n\n1. Welcome\n\nBerth books places at a quay.").sentences[-1]
+    )

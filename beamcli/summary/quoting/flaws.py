@@ -42,7 +42,7 @@ _SHORT_KICKER, _KICKER_REACH = 2, 20  # words, and sentences
 # A heading in capitals, or an item's number.
 _SURE_RUN_ON = re.compile(r"^(?:\d+\. )?(?:[A-Z'’]{2,} ){3,}[A-Z][a-z]|^\d+/\d+ |[a-z] \d\d?\.$")
 # Too unsure to split at, and too likely to quote; but a summary can ill afford to lose the opening.
-_POSSIBLE_RUN_ON, _POSSIBLE_AT_THE_START, _START = 0.22, 0.5, 3
+_POSSIBLE_RUN_ON, _POSSIBLE_AT_THE_START, _START = 0.22, 0.3, 3
 
 
 class Flaws:

@@ -14,7 +14,7 @@ from beamcli.summary.salience.scorer import Ranking
 
 # In sentences: how far on a verdict is looked for, how far a sweeping one reaches, and how far any other.
 _REACH, _SWEEP, _NEAR = 25, 12, 6
-_SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING = 10, 25, 12
+_SHORT_SENTENCE, _LONGEST_ITEM, _LONGEST_HEADING, _LONGEST_QUESTION = 10, 25, 12, 30
 _SELF_CONTAINED = 35  # words
 # The chance at which a fitted turn or frame counts. A short text has few chances to be wrong.
 _LIKELY_TURN, _TURN_IN_A_SHORT_TEXT, _TURN_AFTER_A_FRAME = 0.7, 0.1, 0.02
@@ -28,6 +28,7 @@ _SWEEPING = re.compile(r"\b(?:none|all|both|every|neither|any)\b", re.IGNORECASE
 _NUMBERED = re.compile(r"\(?\d")
 _IMAGINED = re.compile(r"\bwould\b")
 # These say what part a section plays, and nothing of what it holds for.
+_MOST_PLAIN_TERMS = 2
 _PLAIN_HEADING = re.compile(
     r"abstract|summar|introduc|background|overview|conclu|discussion|result|method|experiment|evaluat|descri"
     r"|purpose|general|notes?\b|usage|install|feature|history|finding|decision|approach|analysis|field|chapter"
@@ -232,14 +233,15 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
     """The one just above it, unless the sentence says as much, and any other that denies or supposes."""
     for heading in sentence.headings():
         text = heading.text
-        if heading.length > _LONGEST_HEADING:
+        if heading.length > (_LONGEST_QUESTION if text.endswith("?") else _LONGEST_HEADING):
             continue
         if _heads_the_whole(heading) and not cues.frames_as_heading(text):
             continue
         terms = {term for term in heading.terms if not term.isdigit()} or heading.terms
         # Without its own, a sentence would seem to stand under an earlier step or clause.
         is_said = 2 * len(terms & sentence.terms) >= len(terms) > 0 and not _NUMBERED.match(text)
-        scopes = heading is sentence.heading and not is_said and not _PLAIN_HEADING.search(text)
+        is_plain = len(terms) <= _MOST_PLAIN_TERMS and _PLAIN_HEADING.search(text)
+        scopes = heading is sentence.heading and not is_said and not is_plain
         if scopes or (cues.frames_as_heading(text) and not terms <= sentence.terms):
             yield heading, "its heading"
 

@@ -1,5 +1,6 @@
 """The forms in which a document's sentences may be quoted, and what must come with each."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache, cached_property
 from itertools import chain, combinations, pairwise
@@ -21,6 +22,7 @@ _MOST_CUTS = 3
 # The longest chain of needs that a sentence is worth, in sentences, and that a helpful one is, in words.
 _LONGEST_CHAIN, _CHEAP_CHAIN = 8, 60
 _SAMPLE = 20_000
+_TO_THE_NEXT_ITEM = re.compile(r"; (?:and|or)(?=\.$)")
 
 
 class Quote(NamedTuple):
@@ -150,5 +152,7 @@ class Quoter:
 
 
 def _kept(sentence: Sentence, start: int, cuts: Iterable[Span]) -> tuple[Span, ...]:
+    link = _TO_THE_NEXT_ITEM.search(sentence.text)
+    cuts = (*(cut for cut in cuts if cut[1] <= link.start()), link.span()) if link else cuts
     edges = [sentence.start + at for at in (start, *chain.from_iterable(cuts))] + [sentence.end]
     return tuple((first, last) for first, last in zip(edges[::2], edges[1::2], strict=True) if first < last)

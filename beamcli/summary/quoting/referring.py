@@ -75,6 +75,7 @@ _LOOKING_BACK = re.compile(
     r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in|\w+ (?:to|as)\b)[a-z])|the latter"
     r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
     r"|did) so"
+    r"|(?:ces?|cette) (?:cas|raison|but|façon)|diese[mn] (?:Fall|Fällen|Grund|Zweck)"
     r"|[Tt]he above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
 )
 _EARLY_OBJECT = re.compile(r" *(?:[\w'’-]+ ){2,5}(them)\b")
@@ -179,8 +180,9 @@ class Referring:
         return len(self.text[:at].split()) < _OWN_CONTEXT
 
     def _is_here_and_now(self, at: int) -> bool:
-        words = WORD.findall(self.text[at : at + 40].lower())
-        return words[:1] == ["this"] and not _HERE_AND_NOW.isdisjoint(words[1:3])
+        first, *rest = WORD.findall(self.text[at : at + 40])[:3] or [""]
+        is_itself = any(word.istitle() for word in rest[:1])  # "this Lease"
+        return first.lower() == "this" and (is_itself or not _HERE_AND_NOW.isdisjoint(map(str.lower, rest)))
 
 
 def _noun_phrase(words: list[str]) -> list[str]:

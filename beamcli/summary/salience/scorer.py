@@ -14,6 +14,7 @@ from beamcli.summary.salience.weights import Weights
 _LIKELY_CLUTTER = 0.65
 # The network's best scores are this high where it knows the kind of document, and this low where it does not.
 _SURE, _UNSURE = 0.65, 0.5
+_MOST_DOUBT = 1.5
 _MOST_FIGURES = 4
 _KEYWORDS = 2
 _LEAST = 1e-3
@@ -47,10 +48,12 @@ def rank(outline: Outline, weights: Weights) -> Ranking:
     rows = describe(outline, counts, keywords, counts.linear(weights.wording), clutter, points, coverage)
     scores, main, alone = weights.sentences.predict(rows)
     # Elsewhere, places and headings guide it in any kind. What is typical of talk is "um" and "yeah".
+    main, alone = _chance(main), _chance(alone)
     if outline.is_long and not (outline.is_composed or outline.is_conversation):
-        scores *= _plain_worth(counts, clutter) ** _doubt(scores)
+        plain = _plain_worth(counts, clutter) ** _doubt(scores)
+        scores, main = scores * plain, main * plain.clip(max=1)
     worth = worth_by_heading(outline) * (1 - clutter**2)
-    main, alone = _chance(main) * worth, _chance(alone)
+    main *= worth
     scores = np.maximum(scores * worth, _LEAST)
     worded = chance_of(counts, weights.turn_wording), chance_of(counts, weights.frame_wording)
     rows = describe_turns(counts, clutter, *worded)
@@ -83,8 +86,8 @@ def _plain_worth(counts: Counts, clutter: Numbers) -> Numbers:
 
 
 def _doubt(scores: Numbers) -> float:
-    """From 0 to 1: how unfamiliar the document seems."""
-    return float(np.interp(best_of(scores), (_UNSURE, _SURE), (1, 0)))
+    """How unfamiliar the document seems, from 0."""
+    return float(np.interp(best_of(scores), (_UNSURE, _SURE), (_MOST_DOUBT, 0)))
 
 
 def best_of(values: Numbers) -> float:

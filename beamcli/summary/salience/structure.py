@@ -11,6 +11,7 @@ from beamcli.text.sentences import CLOSERS
 from beamcli.text.words import terms_of
 
 _NUMBER = re.compile(r"\W*(?:[\dIVX]+[.)\d]* )?")
+_LABEL = re.compile(r"\w+(?: \w+){0,2}(?=:)")
 _ENDS = ".!" + CLOSERS
 _MOST_COUNTED = 12  # further from either end of a document, one place is like another
 _SUMMING_UP = Phrases(
@@ -22,10 +23,12 @@ _HOUSEKEEPING = Phrases(
     r"""^(?:related|prior|previous)_work ^references ^bibliography ^works_cited ^acknowledg\w+ ^appendix
     ^(?:table_of_)?contents ^index(?=\W*$) ^address(?:es)? ^contacts? ^for_further_information ^see_also
     ^about_(?:the_author|us) ^authors?(?=\W*$) ^further_reading ^external_links
-    ^(?:foot|end)?notes(?=\W*$) ^notes_(?:to|for)_editors ^attend\w+ ^present(?=\W*$) ^apologies ^welcome
+    ^(?:foot|end)?notes(?=\W*$) ^notes_(?:to|for)_editors ^attend\w+ ^present(?=\W*$) ^apologies ^welcome_and
     ^copyright ^licen[cs]e(?=\W*$) ^disclaimer ^forward.looking ^safe_harbou?r ^cross.references?
     ^literatur ^weblinks ^voir_aussi ^références ^call_to_order ^approval_of ^adjourn\w* ^roll_call
-    ^definitions of_the_drawings previous_minutes"""
+    ^definitions of_the_drawings previous_minutes ^minutes_of_(?:the_)?(?:last|previous|\d+)
+    ^declarations?_of_interests? ^in_attendance ^absent ^(?:feedback|contributors|trademarks)(?=\W*$)
+    ^interpretation(?=\W*$)"""
 )
 # Set and not fitted: the public references were cut out of their documents, so few examples have such parts.
 _SUMMING_UP_WORTH, _CONCLUDING_WORTH, _HOUSEKEEPING_WORTH = 1.6, 1.2, 0.2
@@ -81,7 +84,10 @@ def sums_up(heading: Sentence) -> bool:
 
 
 def is_housekeeping(sentence: Sentence) -> bool:
-    return any(_worth_under(heading) < 1 for heading in sentence.headings())
+    """Under such a heading, or after it as a label, as in "Present: Ann Lee"."""
+    label = _LABEL.match(sentence.text)
+    is_labelled = bool(label and _HOUSEKEEPING.search(label[0]))
+    return is_labelled or any(_worth_under(heading) < 1 for heading in sentence.headings())
 
 
 def _worth_under(heading: Sentence) -> float:
