@@ -90,7 +90,7 @@ _MAIL_HEADER = (
     rb"(?i)(?:\xef\xbb\xbf)?(?:From \S+ .*\d:\d\d.*\n[\w-]+:"
     rb"|(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?"
     rb"(?:Content-Transfer-Encoding:|Content-Type: *\w+/"
-    rb"|Received: *(?:from|by) |MIME-Version: *1|Return-Path: *<))"
+    rb"|Received: *(?:from|by) |MIME-Version: *1|Return-Path: *<|Path: *[\w.-]+!))"
 )
 _OPENINGS = {
     "vtt": r"WEBVTT\b",

@@ -13,6 +13,7 @@ THUNDERBIRD = (
     "Subject:\n{re}Launch\nFrom:\n{name} <a@example.org>\nDate:\n03/03/2025, {hour}:00\nTo:\nb@example.org"
 )
 GERMAN = "Von: {name}\nGesendet: Montag, 3. März 2025 {hour}:00\nAn: Ann Lee\nBetreff: {re}Launch"
+UNKNOWN_FIELDS = LIST.replace("\nDate", "\nOrganization: Orr Piers\nThread-Topic: Launch\nDate")
 
 
 def messages(header):
@@ -25,7 +26,7 @@ def messages(header):
 
 
 @pytest.mark.parametrize(
-    "header", [LIST, OUTLOOK, THUNDERBIRD, GERMAN, f"Message-ID: <1@example.org>\n{LIST}"]
+    "header", [LIST, OUTLOOK, THUNDERBIRD, GERMAN, UNKNOWN_FIELDS, f"Message-ID: <1@example.org>\n{LIST}"]
 )
 @pytest.mark.parametrize(
     ("step", "between"),
@@ -100,3 +101,13 @@ def test_own_words_that_look_like_a_frame_stay(read, kept, name):
 def test_last_word_under_a_sign_off_stays(ending):
     text = document_from_text(f"From: Ivo\nSubject: Launch\n\nDo we go?\n\n{ending}").text
     assert text.endswith(ending.split()[-1])
+
+
+def test_a_label_straight_under_the_header_opens_the_message(read):
+    document = read("From: Ann Lee <a@example.org>\nSubject: Launch\nWarning: the pier is shut.\n", "a.txt")
+    assert document.text == "Launch.\n\nAnn Lee: Warning: the pier is shut."
+
+
+def test_a_newsgroups_post_loses_its_whole_header(read):
+    header = "Path: news.example.org!relay!ann\nFrom: a@example.org (Ann Lee)\nSubject: Launch\nLines: 1"
+    assert read(f"{header}\n\nThe pier is shut.\n", "a.txt").text == "Launch.\n\nAnn Lee: The pier is shut."

@@ -35,6 +35,8 @@ def group(outline_of):
         (f"{FILLER} Acme sold a kettle in May. The company made no comment.", "The company", "Acme sold"),
         (f"{FILLER} Prices doubled in May. This angered many buyers.", "This", "Prices doubled"),
         (f'{FILLER} NASA gave an update today. "Docking is off for now," it said.', '"Docking', "NASA gave"),
+        (f"{FILLER} Orr shut to save fuel.\n\nMills shut for the same reason.", "Mills", "Orr shut"),
+        (f"{FILLER} Orr cut its prices.\n\nTwo rivals did the same in May.", "Two rivals", "Orr cut"),
         (f"{FILLER} Staff left at four. A builder came in afterwards.", "A builder", "Staff left"),
         (
             "Ana Hale sings well. Tom Hale plays drums. Rain fell on Kent. Hale said no.",
@@ -98,6 +100,7 @@ def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start
         (f"{FILLER}\n\n## Results\n\nSales fell by a third in Leeds. Costs rose by half.", "Sales"),
         (f"{FILLER}\n\nrsync copies files between machines. Most systems have it.", "rsync"),
         (f"{FILLER}\n\nLists have a `sort` method that works in place.", "Lists"),
+        (f"{FILLER}\n\nCats drink in the same way as dogs do.", "Cats"),
         (f"{FILLER}\n\nEach tenant must lock the gate at night.", "Each"),
         (
             f"{FILLER}\n\nOur college spends nine million on software licences, and half of this is lost.",

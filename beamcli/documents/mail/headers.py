@@ -18,6 +18,7 @@ _FIELD = re.compile(
     r"|(?P<to>To|An|À|Para|Aan|A|Till)|C[Cc]|B[Cc][Cc]|Importance|Attachments|References|Newsgroups"
     r"|Message(?=: \d+$)|(?:X|List|Content|Message|Reply|In-Reply)-[\w-]+) ?:\*?\s*(?P<value>.*)"
 )
+_ANY_FIELD = re.compile(r"[A-Z][\w-]*: ")
 DIVIDER = re.compile(r"-{2,} ?\w[\w ]{5,40}-{2,}|_{10,}|Begin forwarded message:")
 _TWELVE_HOURS = re.compile(r"(?i)(\d\d?)((?::\d\d)+) ?([ap])m\b")
 _MOST_LINES = 60
@@ -50,6 +51,8 @@ def header_at(lines: list[str], start: int) -> Header | None:
             break
         elif index == end and _carries_on(name, fields[name], line):
             fields[name] = f"{fields[name]} {line.strip()}".strip()
+        elif _ANY_FIELD.match(line) and not is_double_spaced:
+            continue  # it is a field if a known one follows, and otherwise opens the message
         else:
             break
         end = index + 1

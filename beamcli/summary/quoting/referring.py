@@ -74,7 +74,7 @@ _LOOKING_BACK = re.compile(
     r"\b(?:too|as well|either|again|above)(?=[.,])|(?<=, )however(?=\.)"
     r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in|\w+ (?:to|as)\b)[a-z])|the latter"
     r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
-    r"|did) so"
+    r"|did) (?:so|the same)|[Tt]he same (?:reasons?|way|thing|is|was|goes|applies)(?! (?:as|that)\b)"
     r"|(?:ces?|cette) (?:cas|raison|but|façon)|diese[mn] (?:Fall|Fällen|Grund|Zweck)"
     r"|[Tt]he above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
 )
