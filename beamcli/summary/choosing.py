@@ -8,6 +8,7 @@ from heapq import heappop, heappush
 from itertools import islice
 
 from beamcli.summary.outline import Sentence
+from beamcli.summary.quoting.frames import heads_the_whole
 from beamcli.summary.survey import Survey
 
 # The model writes about this much, whatever it reads.
@@ -58,7 +59,8 @@ def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
     picker = _Picker(survey, words, may_stop)
     essentials = picker.take_essentials(words, words * (_MOST_FOR_ESSENTIALS if may_stop else _TOO_MANY))
     groups = [group for group in (essentials, *picker.take(words * _ENOUGH, words * _TOO_MANY)) if group]
-    draft = in_order(sentence for group in groups for sentence in group)
+    openings = list(picker.take_new_sections())
+    draft = in_order({sentence for group in groups + openings for sentence in group})
     if not survey.wishes and all(sentence.level for sentence in draft):
         return []
     portions = _divide(draft, picker)
@@ -75,7 +77,7 @@ def choose(survey: Survey, words: int, *, may_stop: bool) -> list[Portion]:
             homes |= dict.fromkeys(group, home)
     # Each document's first choice always comes, and so does what another search's sentence may need.
     firsts = {group[0].outline: group for group in reversed(groups)}
-    required = {sentence for group in firsts.values() for sentence in group}
+    required = {sentence for group in (*firsts.values(), *openings) for sentence in group}
     for sentence, home in homes.items():
         quoter = survey.quoter(sentence.outline)
         for need in quoter.fullest(sentence).needs:
@@ -160,6 +162,17 @@ class _Picker:
             taken += map(self._add, islice(groups, 1))
         self._waiting = sorted(self._waiting + passed)
         return taken
+
+    def take_new_sections(self) -> Iterator[list[Sentence]]:
+        """A sentence with its own heading, wherever one that is already chosen would seem to cover it."""
+        shown = None
+        for own in in_order(self._chosen):
+            if own.level:
+                shown = None if heads_the_whole(own) else own
+            elif shown and own.heading and own.heading.place > shown.place and shown not in own.headings():
+                shown = own.heading
+                if not heads_the_whole(shown) and self._survey.with_needs(shown):
+                    yield [*self._add([shown]), *(self._survey.with_needs(own) or ())]
 
     def take_spares(self, enough: float, most: float, tries: int) -> Iterator[list[Sentence]]:
         """More groups, however weak, so that the search has a choice."""

@@ -75,3 +75,11 @@ def test_what_stands_under_welcome_is_not_housekeeping(outline_of):
     assert not is_housekeeping(
         outline_of("Guide\n\n1. Welcome\n\nBerth books places at a quay.").sentences[-1]
     )
+
+
+def test_a_heading_does_not_seem_to_cover_a_later_sections_sentence(summarizer):
+    rest = "The depot holds forty vans. Drivers start at six. The yard is swept on Fridays."
+    dropped, decided = "Buy ten diesel vans in May.", "We decided to lease ten electric vans from June."
+    text = f"# Fleet\n\n{rest}\n\n## Rejected options\n\n{dropped}\n\n## Decision\n\n{decided}\n\n{rest}"
+    summary = summarizer.summarize(text, require=["diesel"]).summary
+    assert f"Rejected options. {dropped} Decision. {decided}" in summary

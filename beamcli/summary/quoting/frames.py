@@ -235,7 +235,7 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
         text = heading.text
         if heading.length > (_LONGEST_QUESTION if text.endswith("?") else _LONGEST_HEADING):
             continue
-        if _heads_the_whole(heading) and not cues.frames_as_heading(text):
+        if heads_the_whole(heading) and not cues.frames_as_heading(text):
             continue
         terms = {term for term in heading.terms if not term.isdigit()} or heading.terms
         # Without its own, a sentence would seem to stand under an earlier step or clause.
@@ -246,7 +246,7 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
             yield heading, "its heading"
 
 
-def _heads_the_whole(heading: Sentence) -> bool:
+def heads_the_whole(heading: Sentence) -> bool:
     """A title, or a byline or date line under it with no other heading to come."""
     document = heading.outline.document
     is_title = [own.text.rstrip(".") == document.title for own in (heading, *heading.before(1))]
