@@ -9,6 +9,7 @@ import numpy as np
 
 from beamcli.documents.titles import names_publisher
 from beamcli.summary.outline import Sentence
+from beamcli.summary.quoting.cuts import WELCOME
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
 from beamcli.summary.salience.scorer import Ranking, best_of
@@ -18,6 +19,7 @@ from beamcli.text.phrases import Phrases
 # How many sentences may be passed over in looking for the lead, and how many real ones.
 _OPENING, _REAL_OPENING = 80, 4
 _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
+_WELCOMING = 8  # sentences
 _GOOD_LEAD = 0.6  # as a share of the best sentences' score
 _PERSONAL = 0.03  # the share of "I", "we" and "you" in someone's own story
 _LIKELY_POINT, _MOST_POINTS = 0.05, 4
@@ -53,14 +55,19 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
 
 
 def find_title(ranking: Ranking, lead: Sentence | None) -> list[Sentence]:
-    """The title and the name of the body above it, each where it says what the lead does not."""
+    """The title and the name of the body above it, each where it says what the lead does not.
+
+    A transcript has no title, but its welcome may name the event.
+    """
     title = (ranking.outline.document.title or "").rstrip(".")
     said = lead.terms if lead else frozenset()
     for own in ranking.outline.sentences[: lead.index if lead else _OPENING]:
         if own.level and own.text.rstrip(".") == title and own.length <= _LONGEST_TITLE and not sums_up(own):
             lines = own, *(above for above in own.before(1) if names_publisher(above.text))
             return [line for line in lines if 2 * len(line.terms & said) <= len(line.terms)]
-    return []
+    return [own for own in ranking.outline.sentences[:_WELCOMING] if not title and WELCOME.match(own.text)][
+        :1
+    ]
 
 
 def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iterator[Sentence]:

@@ -22,6 +22,9 @@ def forms(outline_of):
     [
         ("LONDON (Reuters) - Shares rose on Monday.", "Shares rose on Monday."),
         ("(The Leeds Echo)Shares rose on Monday.", "Shares rose on Monday."),
+        ("Good day, and welcome to the Orr Bank results call.", "Orr Bank results call."),
+        ("I would like to welcome you all to Fenn's Annual Meeting.", "Fenn's Annual Meeting."),
+        ("Parents are welcome to the May meeting.", "Parents are welcome to the May meeting."),
         ("So from May the fare is free.", "from May the fare is free."),
         ("[0012] The lid is made of tin.", "The lid is made of tin."),
         ("Meanwhile, shares rose on Monday.", "shares rose on Monday."),

@@ -62,6 +62,7 @@ def test_a_paper_gives_its_own_result_and_not_a_rivals(summarizer, tmp_path):
 
 def test_a_call_gives_its_result_with_the_speaker_and_no_greeting_notice_or_filler(summarizer):
     summary = summarizer.summarize(CALL).summary
+    assert summary.startswith("Operator: Brisa third quarter earnings conference call.")
     assert "Tom Hale: Third quarter revenue was $412 million" in summary
     assert not any(word in summary for word in ("welcome", "Thank", "forward-looking", "replay", "Um"))
 
@@ -106,7 +107,7 @@ def test_the_real_paper_and_call_give_their_own_results(summarizer, shared):
         for name in ("paper-two-column.pdf", "call-earnings.txt")
     )
     assert "dense representations" in paper and "9%-19%" in paper
-    assert re.search("net (loss|profit)", call) and "restructuring" in call
+    assert re.search("net (loss|profit)", call) and "restructuring" in call and "Oclaro" in call
     assert not any(word in call.lower() for word in ("good afternoon", "thank", "forward-looking"))
 
 

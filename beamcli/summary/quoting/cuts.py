@@ -21,6 +21,11 @@ _DATELINE = re.compile(
 _ITEM_NUMBER = re.compile(
     r"(?:\[0\d{3}\]|\d{1,2}(?:[.)]|(?:\.\d{1,2})+\.?)) (?!\w+ \d{4}|[MB]illion|Per|[A-Z]{2})(?=[A-Z])"
 )
+# What follows it is the name of the event.
+WELCOME = re.compile(
+    r"(?:[^\"“]{0,140}(?:,| and| like to) w|W)elcome(?: every\w+| you| all){0,2},? to (?:the |today['’]s )?"
+    r"(?=[A-Z](?:\S* ){1,15}(?i:call|webcast|webinar|meeting|conference|briefing|podcast|hearing)\.$)"
+)
 _CONNECTIVE = re.compile(
     r"(?:(?:But|And|Yet)(?! (?:for|another|again)\b),?|(?:However|Meanwhile|Moreover|Furthermore"
     r"|Additionally|Also"
@@ -50,7 +55,8 @@ class Cuts(NamedTuple):
 
 
 def find_cuts(text: str, *, is_english: bool) -> Cuts:
-    dateline = found.end() if (found := _DATELINE.match(text) or _ITEM_NUMBER.match(text)) else 0
+    found = _DATELINE.match(text) or _ITEM_NUMBER.match(text) or WELCOME.match(text)
+    dateline = found.end() if found else 0
     if not is_english:
         return Cuts(dateline, dateline, [])
     connective = found.end() if (found := _CONNECTIVE.match(text, dateline)) else dateline
