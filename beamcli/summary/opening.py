@@ -89,10 +89,12 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iter
     possible = (own for own in ranked if chances[own.index] > _LIKELY_POINT / _SETTLING_WORTH)
     settling = [own for own in possible if _SETTLING.search(own.text)][:1]
     enough = _PROBABLY if is_composed else _PROBABLY_IN_AN_ARTICLE
+    # Many slight chances could outweigh a lead that is nearly sure.
+    by_lead = ranking.main[lead.index] if lead else 0
     held = set((lead and quoter.with_needs(lead)) or ())
     quotable = filter(quoter.with_needs, _real(list(dict.fromkeys(settling + likely)), ranking, quoter))
     for own in islice(quotable, _MOST_POINTS):
-        if own in settling or sum(chances[other.index] for other in held) < enough:
+        if own in settling or max(by_lead, sum(chances[other.index] for other in held)) < enough:
             held.update(quoter.with_needs(own) or ())
             yield own
 

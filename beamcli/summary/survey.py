@@ -164,10 +164,10 @@ class Survey:
         if not self.is_combined:
             return self._own_quoter(outline)
         anchor = self.lead_of(outline) or next(iter(_top(self._whole[outline], 1)))
-        return Quoter(self._whole[outline], anchor, self.wishes.bans)
+        return Quoter(self._whole[outline], anchor, self.wishes.bans, is_answering=bool(self.about))
 
     def _plain_quoter(self, outline: Outline) -> Quoter:
-        return Quoter(self._whole[outline], bans=self.wishes.bans)
+        return Quoter(self._whole[outline], bans=self.wishes.bans, is_answering=bool(self.about))
 
     def _find_lead(self, outline: Outline) -> Sentence | None:
         return find_lead(self._whole[outline], self._own_quoter(outline))

@@ -219,10 +219,11 @@ def test_a_whole_document_is_refused_as_the_text(explain, fox):
         explain(fox, max_length=4)
 
 
-def test_another_choice_of_quotations_is_followed_in_the_searchs_own_spelling(summarizer, fox):
-    best, greedy = summarizer.summarize(fox, beam=8, n_best=8), summarizer.summarize(fox, greedy=True)
+def test_another_choice_of_quotations_is_followed_in_the_searchs_own_spelling(summarizer, samples):
+    text = (samples / "news-story.txt").read_text("utf-8")
+    best, greedy = summarizer.summarize(text, beam=8, n_best=8), summarizer.summarize(text, greedy=True)
     second = next(own for own in (best, *best.alternatives) if own.summary != greedy.summary)
-    found = beamcli.explain(summarizer, fox, second.summary.lower(), greedy=True)
+    found = beamcli.explain(summarizer, text, second.summary.lower(), greedy=True)
     assert (found.verdict, found.guard) == ("pruned", None)
     assert found.score == near(second.score)
 

@@ -3,13 +3,17 @@
 import json
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import beamcli
+from beamcli.summary.opening import find_lead, find_points
+from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience import weights
+from beamcli.summary.salience.scorer import rank
 
 PAPER = """# Leaks in Household Pipes
 
@@ -232,3 +236,13 @@ def test_sentences_that_differ_only_in_their_figures_are_not_copies(summarizer):
         for n, land in enumerate(lands)
     )
     assert summarizer.summarize(text, words=50).summary.count("Sales of") == 3
+
+
+def test_a_lead_that_is_surely_the_point_needs_no_other(outline_of, railway):
+    ranking = rank(outline_of(f"Trains\n\n{railway}"), weights.shipped())
+    quoter = Quoter(ranking)
+    lead = find_lead(ranking, quoter)
+    main = np.full(len(ranking.main), 0.2)
+    assert set(find_points(replace(ranking, main=main), quoter, lead)) - {lead}
+    main[lead.index] = 0.95
+    assert not list(find_points(replace(ranking, main=main), quoter, lead))

@@ -48,12 +48,18 @@ class Quoter:
     """Works on the sentences that it is asked about and their neighbours, however long the document."""
 
     def __init__(
-        self, ranking: Ranking, anchor: Sentence | None = None, bans: Callable[[str], bool] = lambda _: False
+        self,
+        ranking: Ranking,
+        anchor: Sentence | None = None,
+        bans: Callable[[str], bool] = lambda _: False,
+        *,
+        is_answering: bool = False,
     ) -> None:
         """Among other documents, a sentence that does not name its subject needs the `anchor`, which does."""
         self._outline = outline = ranking.outline
         self._anchor = anchor
         self._bans = bans
+        self._is_answering = is_answering
         self._is_clutter = ranking.is_clutter
         self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
@@ -116,7 +122,9 @@ class Quoter:
         group = self._closure(need.sentence, self._wants)
         if group is None or any(self._is_clutter(own) and not own.level for own in group):
             return False
-        return sum(own.length for own in group) <= _CHEAP_CHAIN
+        # Context that needs context of its own leads away from a question.
+        strays = self._is_answering and sum(not own.level for own in group) > 1
+        return not strays and sum(own.length for own in group) <= _CHEAP_CHAIN
 
     def _sure_needs(self, sentence: Sentence) -> list[Need]:
         return [need for need in self._wants(sentence) if need.strength is Strength.SURE]
