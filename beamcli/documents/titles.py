@@ -86,7 +86,7 @@ def _is_on_cover(block: Block) -> bool:
 
 def _reads_as_title(block: Block, index: int) -> bool:
     text = block.text
-    if not (block.level or (has_heading_shape(block) and is_capitalized(text))):
+    if not (block.level or (has_heading_shape(block) and (is_capitalized(text) or not index))):
         return False
     # A few words further down are as likely a name, a place or the first section's heading.
     says_enough = text.count(" ") >= _MOST_NAME_WORDS or re.search(_KIND, text) or (block.level and not index)

@@ -105,7 +105,12 @@ def find_parties(chosen: Sequence[Sentence]) -> list[Sentence]:
         chosen[0].outline.sentences[: min(_PREAMBLE, max(own.index for own in chosen))] if chosen else []
     )
     said = " ".join(own.text for own in chosen)
-    return [own for own in opening if any(role in said for role in _ROLE.findall(own.text))][:_MOST_PARTIES]
+    naming = [own for own in opening if _ROLE.search(own.text)]
+    meant = [own for own in naming if any(role in said for role in _ROLE.findall(own.text))]
+    # The parties stand together, and one alone would be half a list.
+    return [own for own in naming if any(abs(own.index - other.index) <= 1 for other in meant)][
+        :_MOST_PARTIES
+    ]
 
 
 def _abstract(ranking: Ranking) -> Sentence | None:
@@ -124,5 +129,5 @@ def _real(sentences: list[Sentence], ranking: Ranking, quoter: Quoter) -> Iterat
     return (
         own
         for own in statements
-        if not (ranking.is_clutter(own) or is_housekeeping(own) or quoter.flaws.of(own))
+        if not (ranking.is_idle(own) or is_housekeeping(own) or quoter.flaws.of(own))
     )

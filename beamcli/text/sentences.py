@@ -15,7 +15,7 @@ LONGEST_SENTENCE = 1500
 
 _BREAK = re.compile(
     rf"[{STOPS}\n](?:(?<=\n)|(?<=[。！？])"
-    rf"|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?=\s))"
+    rf"|[{re.escape(CLOSERS)}]{{0,4}}(?:\[[\w ,–-]{{1,20}}\]){{0,9}}(?:\s»)?(?=\s))"
 )
 # A stop that lost its space, as in text copied from a web page: "last year.Now, turning", "in 2013.At first".
 _LOST_SPACE = re.compile(r"""\.(?<=[a-zA-Z\d%)]{2}\.)["”]?(?=([A-Z][a-z]+|[AI])(?:['’][a-z]+)?(,?) [\w$])""")
@@ -125,7 +125,7 @@ def _is_break(text: str, start: int, found: re.Match[str]) -> bool:
         return following.istitle() and len(following) > 1 and following.lower() in FUNCTION_WORDS
     if word.isdigit() and len(word) < 3:
         before = last_word(text, found.start() - len(word) - 1)
-        if before in _BEFORE_ORDINALS or (following in _GERMAN_MONTHS and before in ("", "den")):
+        if before in _BEFORE_ORDINALS or following in _GERMAN_MONTHS:
             return False
     if word == "no" and following[:1].isdigit():
         return False

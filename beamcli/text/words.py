@@ -14,10 +14,9 @@ PLAIN_WORD = re.compile(rf"{LETTER}+|[^\W_]")
 # French and German, the other languages that t5-small reads.
 FOREIGN_FUNCTION_WORDS = word_set(
     "le la les l un une des du de et ou à au aux en dans sur par pour avec sans que qu qui est sont été ont"
-    " ce"
-    " cette ces se sa ses leur leurs il elle ils elles nous vous ne n pas mais der die das den dem ein eine"
-    " einen einem einer eines und oder im auf aus bei mit nach von vom zu zum zur für über ist sind wird"
-    " werden wurde wurden haben sich nicht auch als wie dass es er sie wir aber"
+    " ce cet cette ces se sa ses leur leurs il elle ils elles nous vous ne n pas mais der die das den dem"
+    " ein eine einen einem einer eines und oder im auf aus bei mit nach von vom zu zum zur für über ist sind"
+    " wird werden wurde wurden haben sich nicht auch als wie dass es er sie wir aber bis durch"
 )
 _SMALL_WORDS = FUNCTION_WORDS | FOREIGN_FUNCTION_WORDS
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")

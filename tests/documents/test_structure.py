@@ -149,6 +149,7 @@ def test_contents_in_any_language_are_left_out(entry):
         ("    {}\n  Version 2, May 2020\n\nTERMS OF USE", "Harbour Licence"),
         ("FOR IMMEDIATE RELEASE\n\n{}", "Port to Build $200 Million Pier"),
         ("{}\n\nAnn Lee and Ivo Brandt\n\nAbstract", "Tides: A Field Study"),
+        ("{}\n\nSanté | Par Anne Roux | 14 octobre 2025", "Le pari des médecins commence à payer"),
     ],
 )
 def test_title_is_found_on_a_title_page(cover, title):

@@ -35,8 +35,15 @@ def group(outline_of):
         (f"{FILLER} Acme sold a kettle in May. The company made no comment.", "The company", "Acme sold"),
         (f"{FILLER} Prices doubled in May. This angered many buyers.", "This", "Prices doubled"),
         (f'{FILLER} NASA gave an update today. "Docking is off for now," it said.', '"Docking', "NASA gave"),
-        (f"{FILLER} Orr shut to save fuel.\n\nMills shut for the same reason.", "Mills", "Orr shut"),
+        (
+            f"{FILLER} Orr shut to save fuel.\n\nMills shut the looms for the same reason.",
+            "Mills",
+            "Orr shut",
+        ),
         (f"{FILLER} Orr cut its prices.\n\nTwo rivals did the same in May.", "Two rivals", "Orr cut"),
+        (f"{FILLER} Rot was found in May.\n\nOur show is therefore moving.", "Our show", "Rot was"),
+        ("Es regnet oft. Ein Damm brach im Mai.\n\nEin Rat hat daher getagt.", "Ein Rat", "Ein Damm"),
+        (f"{FILLER} Try a command with -n.\n\nNow run the same command again.", "Now run", "Try a"),
         (f"{FILLER} Staff left at four. A builder came in afterwards.", "A builder", "Staff left"),
         (
             "Ana Hale sings well. Tom Hale plays drums. Rain fell on Kent. Hale said no.",
@@ -48,6 +55,7 @@ def group(outline_of):
             "The restaurant",
             "Lantern Grill",
         ),
+        (f"Fenn built a dam. {FILLER} Ann wrote a book on dams.\n\nThe dam leaks.", "The dam", "Fenn built"),
         ("A man of 22 came up to them. Rain fell on Kent. Tom Hale told the man to stop.", "Tom", "A man"),
         ("Le pont est fermé depuis mai. La route est libre. Elle passe par le nord.", "Elle", "La route"),
     ],
@@ -100,6 +108,8 @@ def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start
         (f"{FILLER}\n\n## Results\n\nSales fell by a third in Leeds. Costs rose by half.", "Sales"),
         (f"{FILLER}\n\nrsync copies files between machines. Most systems have it.", "rsync"),
         (f"{FILLER}\n\nLists have a `sort` method that works in place.", "Lists"),
+        (f"{FILLER}\n\nGlass is brittle and therefore hard to ship.", "Glass"),
+        (f"{FILLER}\n\nSales rose by half from the same period last year.", "Sales"),
         (f"{FILLER}\n\nCats drink in the same way as dogs do.", "Cats"),
         (f"{FILLER}\n\nEach tenant must lock the gate at night.", "Each"),
         (
@@ -293,3 +303,21 @@ def test_a_row_without_its_headings_is_not_quoted(group):
 def test_a_heading_that_says_which_case_comes_too(group, heading):
     text = f"Report\n\n{FILLER}\n\n## {heading}\n\nAbout half of all attempts succeed."
     assert group(text, "About half").rstrip(".") == heading
+
+
+def test_a_question_comes_with_its_answer(group):
+    text = f"{FILLER}\n\nWhat do owls and cats have in common? Both hunt by night."
+    assert "Both hunt" in group(text, "What do")
+
+
+def test_small_talk_does_not_come_as_a_setting(group):
+    talk = "Hope Lisbon was lovely and you are well rested, Ann."
+    assert "Lisbon" not in group(f"{talk} We still need 3,000 copies by 10 October.", "We still")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["A comet struck the young planet (artist's sketch shown).", "Not to mention the cost of the new roof.)"],
+)
+def test_a_caption_or_the_end_of_an_aside_is_not_quoted(group, sentence):
+    assert group(f"{FILLER} {sentence}", sentence) is None

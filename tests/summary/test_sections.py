@@ -53,9 +53,12 @@ def test_an_answer_is_the_clause_of_that_name_under_no_other_heading(summarizer)
     assert "Force Majeure. Neither party is liable" in summary and "RENT" not in summary
 
 
-def test_a_contracts_summary_says_who_its_parties_are(summarizer):
+@pytest.mark.parametrize(
+    "opening", ["The Landlord lets the playing fields to the Tenant", "The Tenant takes the playing fields"]
+)
+def test_a_contracts_summary_says_who_its_parties_are(summarizer, opening):
     parties = '(1) Orr Town Council ("the Landlord"); and\n\n(2) Fenn Rugby Club Limited ("the Tenant").'
-    grant = "The Landlord lets the playing fields to the Tenant for twenty years from the date of this Lease."
+    grant = f"{opening} for twenty years from the date of this Lease."
     summary = summarizer.summarize(LEASE.replace("1. RENT", f"{parties}\n\n{grant}\n\n1. RENT")).summary
     assert '("the Landlord"). (2) Fenn Rugby Club' in summary and grant in summary
 

@@ -17,6 +17,8 @@ def split(text):
         ["It runs slower (eg. 20 times) than usual.", "Few mind."],
         ["1. Open the valve.", "2. Wait."],
         ["A still from ‘Night Train’", "The film opens soon."],
+        ["Der Hof ist bis einschließlich 2. Januar geschlossen.", "Danach öffnet er."],
+        ["« Le pont est fermé.", "Il faut attendre. »", "La route reste libre."],
         ["it was late.", "we left."],
         ["A view of the garden", "The owner said it was sold."],
         ["The ridge above the town of Varn", "The climb takes a day."],

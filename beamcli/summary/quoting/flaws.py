@@ -26,7 +26,7 @@ _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
 _CAPTION = re.compile(
-    r"\((?!see|as|de[fs])(?:[\w ]*\b)?(?:left|right|above|below|centre|center)\)|Scroll down"
+    r"\((?!see|as|de[fs])(?:[\w '’]*\b)?(?:left|right|above|below|centre|center|shown)\)|Scroll down"
     r"|(?<!were )(?<!was )(?<!been )\b[Pp]ictured\b(?![),])"
 )
 # Outside brackets, a pointer to one of these is what the sentence is about.
@@ -72,7 +72,7 @@ class Flaws:
         text, words = sentence.text, sentence.words
         if not has_stop(text) or _continues(sentence) or text.count("(") > text.count(")") or text[0] == ")":
             return FRAGMENT
-        if _speaks_of_a_listing(sentence):
+        if (text[-1] == ")" and "(" not in text) or _speaks_of_a_listing(sentence):
             return FRAGMENT
         if len(words) < _FEWEST_WORDS or words[-1] in _NUMERALS or not _is_prose(text, words):
             return NOT_PROSE

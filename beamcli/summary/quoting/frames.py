@@ -64,7 +64,7 @@ class Frames:
         likely = _TURN_IN_A_SHORT_TEXT if claim.outline.is_short else _LIKELY_TURN
         if frame := self._frame_over(claim):
             yield frame, "its setting"
-        if self._ranking.frames[claim.index] > _LIKELY_FRAME or claim.text.endswith(":"):
+        if self._ranking.frames[claim.index] > _LIKELY_FRAME or claim.text.endswith((":", "?")):
             yield from _announced(claim)
         # Few writers set out someone else's words and then say nothing of them.
         least = _TURN_AFTER_A_FRAME if frame else likely
@@ -162,6 +162,8 @@ class Frames:
         is_loose = sentence.speaker or has_lost_breaks or sentence.length > _SELF_CONTAINED
         if is_loose or opener not in self._before(sentence) or cues.ATTRIBUTION.search(sentence.text):
             return
+        if self._ranking.is_idle(opener):
+            return
         need = Need(opener, opener.terms, "its setting")
         if self._may_set_scene(opener) or _follows_a_case(opener):
             yield need
@@ -181,7 +183,7 @@ class Frames:
                     yield Need(own, own.terms, "what leads up to it").as_help()
 
     def _has_substance(self, sentence: Sentence) -> bool:
-        return not (sentence.level or self._ranking.is_clutter(sentence) or self._flaws.of(sentence))
+        return not (sentence.level or self._ranking.is_idle(sentence) or self._flaws.of(sentence))
 
     def _may_set_scene(self, sentence: Sentence) -> bool:
         has_person = any(map(self._names.is_person, self._names.within(sentence)))

@@ -60,10 +60,10 @@ class Quoter:
         self._anchor = anchor
         self._bans = bans
         self._is_answering = is_answering
-        self._is_clutter = ranking.is_clutter
+        self._is_idle = ranking.is_idle
         self.flaws = Flaws(outline.document.text)
         self.names = Names(outline)
-        self._references = References(self.names, self.flaws, ranking.is_clutter)
+        self._references = References(self.names, self.flaws, ranking.is_idle)
         self._frames = Frames(self.names, self.flaws, ranking)
         self._cuts = cache(lambda sentence: find_cuts(sentence.text, is_english=self._is_english))
         self._wants = cache(self._find_wants)
@@ -120,7 +120,7 @@ class Quoter:
         if need.strength is Strength.GUESSED:
             return self._closure(need.sentence, self._sure_needs) is not None
         group = self._closure(need.sentence, self._wants)
-        if group is None or any(self._is_clutter(own) and not own.level for own in group):
+        if group is None or any(self._is_idle(own) and not own.level for own in group):
             return False
         # Context that needs context of its own leads away from a question.
         strays = self._is_answering and sum(not own.level for own in group) > 1

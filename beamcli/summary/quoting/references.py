@@ -11,13 +11,17 @@ from beamcli.summary.quoting.flaws import CAPTION, Flaws
 from beamcli.summary.quoting.names import Names
 from beamcli.summary.quoting.referring import HE, PEOPLE, PERSONAL, SHE, Phrase, Referring
 from beamcli.summary.salience.structure import is_housekeeping
+from beamcli.text.english import PREPOSITIONS
 from beamcli.text.quotations import find_quotations
 from beamcli.text.words import WORD, term_of, terms_of
 
 # An owner is looked for this many sentences back, and in the document's opening.
 _REACH, _OPENING, _NEAR = 60, 5, 8
 _CONSTANT_USE = 5
-_NEW = re.compile(r"\b(?:[Aa]n?|[Aa]nother|second)((?: (?!the |of |in |to )[\w-]+){1,4})|[A-Z]\w+ ([A-Z]\w+)")
+_PAST_THE_NOUN = "|".join(sorted(PREPOSITIONS | {"the", "of", "to"}))
+_NEW = re.compile(
+    rf"\b(?:[Aa]n?|[Aa]nother|second)((?: (?!(?:{_PAST_THE_NOUN}) )[\w-]+){{1,4}})|[A-Z]\w+ ([A-Z]\w+)"
+)
 _OPTION = re.compile(r"\b(?:[Oo]ption|[Aa]lternative|[Ss]cenario|Proposal) ([A-F1-6])\b")
 _LONGEST_LABEL = 4  # words
 _TIME_ADVERBS = ("earlier", "later")
@@ -46,8 +50,8 @@ class Need(NamedTuple):
 
 
 class References:
-    def __init__(self, names: Names, flaws: Flaws, is_clutter: Callable[[Sentence], bool]) -> None:
-        self._is_clutter = is_clutter
+    def __init__(self, names: Names, flaws: Flaws, is_idle: Callable[[Sentence], bool]) -> None:
+        self._is_idle = is_idle
         self._names = names
         self._flaws = flaws
 
@@ -106,9 +110,7 @@ class References:
         if title.level and term in title.terms and not phrase.is_person:
             yield Need(title, frozenset({term}), phrase.reason)  # it is what the whole is about
         elif holders := [
-            own
-            for own in earlier
-            if not (self._flaws.of(own) or self._is_clutter(own) or is_housekeeping(own))
+            own for own in earlier if not (self._flaws.of(own) or self._is_idle(own) or is_housekeeping(own))
         ]:
             owner = next((own for own in holders if term in _brought_in(own.text)), holders[-1])
             # "The parties" of a contract are spoken of all the time, and need no introduction.
@@ -146,7 +148,7 @@ class References:
             if full and full.sentence is not sentence and not self._names.given_names(mention):
                 first = self._names.first_use(full, self._flaws.of).sentence
                 need = Need(first, terms_of(" ".join(full.words)), f'"{mention.words[0]}"')
-                is_sure = (mention.is_personal or full.is_personal) and not self._is_clutter(first)
+                is_sure = (mention.is_personal or full.is_personal) and not self._is_idle(first)
                 yield need if is_sure else need.as_help()
 
     def _previous(self, sentence: Sentence, reason: str) -> Need:

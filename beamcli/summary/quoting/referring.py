@@ -25,8 +25,8 @@ _STAND_INS = word_set(
 # After "this" or "the", these point at the time of writing or at the document itself.
 _HERE_AND_NOW = DATE_WORDS | word_set(
     """day week weekend month year season summer winter spring autumn fall morning afternoon evening night
-    quarter century time past future world moment paper work report article document agreement section guide
-    manual page chapter policy licence license script tool library package module project post essay
+    quarter period century time past future world moment paper work report article document agreement section
+    guide manual page chapter policy licence license script tool library package module project post essay
     review note letter memo specification contract appliance vignette tutorial howto faq handbook appendix
     leaflet newsletter"""
 )
@@ -74,9 +74,13 @@ _LOOKING_BACK = re.compile(
     r"\b(?:too|as well|either|again|above)(?=[.,])|(?<=, )however(?=\.)"
     r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in|\w+ (?:to|as)\b)[a-z])|the latter"
     r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
-    r"|did) (?:so|the same)|[Tt]he same (?:reasons?|way|thing|is|was|goes|applies)(?! (?:as|that)\b)"
+    r"|did) (?:so|the same)|[Tt]he same (?:is|was|goes|applies)"
     r"|(?:ces?|cette) (?:cas|raison|but|façon)|diese[mn] (?:Fall|Fällen|Grund|Zweck)"
     r"|[Tt]he above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
+)
+# In a sentence's first clause, these draw on the one before.
+_INFERRING = re.compile(
+    r" *(?:(?!(?:and|et|und) )[^\s,;:]+ ){1,12}?(therefore|consequently|donc|daher|deshalb|deswegen|somit)\b"
 )
 _EARLY_OBJECT = re.compile(r" *(?:[\w'’-]+ ){2,5}(them)\b")
 _POINTING = re.compile(
@@ -89,7 +93,7 @@ _POINTING = re.compile(
 _THIS_DOES = re.compile(r"[Tt]his [a-z]+[^siu]s")  # "this" takes no plural, so that is a verb
 _DEFINITE = re.compile(
     r"\b[Tt]he(?! (?:event|extent|terms and|case that))"
-    r"((?: (?:[a-z\d][\w-]*(?:[./]\w+)*|[A-Z][a-z]+(?:ian|ish|ese|iard|man)\b)){1,4})"
+    r"((?: (?!the )(?:[a-z\d][\w-]*(?:[./]\w+)*|[A-Z][a-z]+(?:ian|ish|ese|iard|man)\b)){1,4})"
 )
 _SELF_EXPLAINING = re.compile(r" (?:of|that|who|which|where|to|for|between|behind|[A-Z'‘\"“(])|, [A-Z]")
 _SUPERLATIVE = re.compile(r"\w+est|most|first|last|only|next|following|best|worst")
@@ -115,7 +119,7 @@ class Phrase(NamedTuple):
 
     @property
     def is_stand_in(self) -> bool:
-        return self.noun in _STAND_INS or self.is_person
+        return self.noun in _STAND_INS or self.is_person or self.words.startswith("the same ")
 
     @property
     def reason(self) -> str:
@@ -140,8 +144,8 @@ class Referring:
         text = self.text
         if (found := _LOOKING_BACK.search(text)) and self._is_early(found.start()):
             yield Phrase(found.start(), found[0])
-        # So early, only the subject comes before it, and that would be "themselves".
-        if found := _EARLY_OBJECT.match(text):
+        # So early, only the subject comes before "them", and that would be "themselves".
+        for found in filter(None, (_EARLY_OBJECT.match(text), _INFERRING.match(text))):
             yield Phrase(found.start(1), found[1])
         for at in sorted(self._subjects):
             if (found := _LEANING.match(text, at)) and not self._is_here_and_now(at):
@@ -172,6 +176,7 @@ class Referring:
             explains_itself = _SELF_EXPLAINING.match(text, found.start(1) + 1 + len(" ".join(words)))
             if explains_itself and explains_itself[0] == " to" and noun in PEOPLE:
                 explains_itself = None  # "told the man to stop"
+            is_plain |= words[0] == "same" and " as " in text[at:]
             is_adjective = noun[0].isupper() and not is_subject
             if not (is_plain or explains_itself or is_adjective or _SUPERLATIVE.fullmatch(words[0])):
                 yield Phrase(at, f"the {' '.join(words)}", noun, is_subject)
@@ -189,7 +194,7 @@ def _noun_phrase(words: list[str]) -> list[str]:
     """The words after "the", up to the verb or the next small word."""
     for at, word in enumerate(words):
         takes_object = word.endswith("s") and not _OBJECT_OPENERS.isdisjoint(words[at + 1 : at + 2])
-        is_small = word in FUNCTION_WORDS and word not in ("other", "most", "only")
+        is_small = word in FUNCTION_WORDS and word not in ("other", "most", "only", "same")
         if is_small or (at > 0 and (takes_object or is_verb(word) or word.endswith(("ly", "ing")))):
             return words[:at]
     return words

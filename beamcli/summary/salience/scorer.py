@@ -11,7 +11,7 @@ from beamcli.summary.salience.features import describe, describe_terms, describe
 from beamcli.summary.salience.structure import worth_by_heading
 from beamcli.summary.salience.weights import Weights
 
-_LIKELY_CLUTTER = 0.65
+_LIKELY_CLUTTER, _POSSIBLE_CLUTTER, _WORTHLESS = 0.65, 0.35, 0.02
 # The network's best scores are this high where it knows the kind of document, and this low where it does not.
 _SURE, _UNSURE = 0.65, 0.5
 _MOST_DOUBT = 1.5
@@ -35,6 +35,11 @@ class Ranking:
 
     def is_clutter(self, sentence: Sentence) -> bool:
         return bool(self.clutter[sentence.index] > _LIKELY_CLUTTER)
+
+    def is_idle(self, sentence: Sentence) -> bool:
+        """Clutter, or small talk that scores next to nothing. It is no lead, and explains no other."""
+        is_worthless = self.scores[sentence.index] < _WORTHLESS and not sentence.level
+        return bool(self.clutter[sentence.index] > (_POSSIBLE_CLUTTER if is_worthless else _LIKELY_CLUTTER))
 
 
 def rank(outline: Outline, weights: Weights) -> Ranking:
