@@ -55,7 +55,7 @@ def group(outline_of):
             "The restaurant",
             "Lantern Grill",
         ),
-        (f"Fenn built a dam. {FILLER} Ann wrote a book on dams.\n\nThe dam leaks.", "The dam", "Fenn built"),
+        (f"Fenn built a dam. {FILLER} Ann wrote a book on dams.\n\nThe dam is old.", "The dam", "Fenn built"),
         ("A man of 22 came up to them. Rain fell on Kent. Tom Hale told the man to stop.", "Tom", "A man"),
         ("Le pont est fermé depuis mai. La route est libre. Elle passe par le nord.", "Elle", "La route"),
     ],
