@@ -25,7 +25,7 @@ _RECORD = re.compile(
       | \[? (?: \d{4}[-/]\d\d[-/]\d\d | (?:[A-Z][a-z]{2}\ +){1,2}\d\d?\ \d\d:\d\d | \d\d:\d\d:\d\d
               | \d{1,3}(?:\.\d{1,3}){3} | \ *\d+\.\d{6}\]
               | (?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b )
-      | (?:From|To|Cc|Date|Sent|Subject):\s""",
+      | (?:From|To|Cc|Date|Sent|Subject|FROM|TO|CC|DATE|SUBJECT|RE):\s""",
     re.VERBOSE,
 )
 _LINKS = "a about an and are as at but by for from in into is its of on or our said than that the to was with"

@@ -12,7 +12,7 @@ from beamcli.documents.headings import (
 )
 from beamcli.documents.prose import Block, is_closed, is_sentence
 
-_SUBJECT = re.compile(r"Subject: *(.+)", re.IGNORECASE)
+_SUBJECT = re.compile(r"(?:Subject|Re): *(.+)", re.IGNORECASE)
 _REPLY_PREFIXES = r"(?i)^(?:\s*(?:re|fwd?|aw|wg|tr|sv)\s*:\s*)+"
 # These are compiled on first use, which text with no title page never comes to.
 # What a periodical or an office prints over every document of a kind.

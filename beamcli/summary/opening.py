@@ -13,7 +13,7 @@ from beamcli.summary.quoting.cuts import WELCOME
 from beamcli.summary.quoting.quotes import Quoter
 from beamcli.summary.salience.features import voice_of
 from beamcli.summary.salience.scorer import Ranking, best_of
-from beamcli.summary.salience.structure import is_housekeeping, sums_up
+from beamcli.summary.salience.structure import concludes, is_housekeeping, sums_up
 from beamcli.text.phrases import Phrases
 
 # How many sentences may be passed over in looking for the lead, and how many real ones.
@@ -35,7 +35,7 @@ _SETTLING = Phrases(
     hereby_\w+ (?:we|i)_(?:\w+_)?(?:recommend|propose|conclude|show) (?:let['’]s|we['’]ll|we_will)_go décide
     beschließt beschlossen"""
 )
-_SETTLING_WORTH = 4
+_POSSIBLE_POINT, _MOST_SETTLING = 0.005, 2
 
 
 def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
@@ -50,7 +50,8 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
             return sentence
     # Someone's own story sets its scene at once, however little that seems to say.
     is_personal = voice_of(ranking.counts).mean() > _PERSONAL
-    is_story = is_personal and not (ranking.outline.is_long or ranking.outline.document.turns)
+    document = ranking.outline.document
+    is_story = is_personal and not (ranking.outline.is_long or document.turns or document.headings[1:])
     return next((own for own in real[:1] if is_story and quoter.with_needs(own)), None)
 
 
@@ -86,8 +87,8 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iter
     # A short text has a point, however little looks like it. In a long one, the likeliest may be unlikely.
     sure = np.minimum(chances, ranking.main) if ranking.outline.is_long else chances
     likely = [own for own in ranked if sure[own.index] > _LIKELY_POINT]
-    possible = (own for own in ranked if chances[own.index] > _LIKELY_POINT / _SETTLING_WORTH)
-    settling = [own for own in possible if _SETTLING.search(own.text)][:1]
+    possible = (own for own in ranked if chances[own.index] > _POSSIBLE_POINT or concludes(own))
+    settling = [own for own in possible if _SETTLING.search(own.text)][:_MOST_SETTLING]
     enough = _PROBABLY if is_composed else _PROBABLY_IN_AN_ARTICLE
     # Many slight chances could outweigh a lead that is nearly sure.
     by_lead = ranking.main[lead.index] if lead else 0

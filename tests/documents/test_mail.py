@@ -49,6 +49,7 @@ def test_threads_stay_apart(read):
         f"{ANSWER}\n-- \nIvo Brandt\nWe build the best piers in the north.",
         f"Dear Ms. Müller,\n{ANSWER}\n\nKind regards,\n\nIvo Brandt\nHead of Piers, Acme Ltd.\n555 0100",
         f"{ANSWER}\n\nIvo\n\nSent from my phone",
+        f"{ANSWER}\n\nThis message may be private. If received in error, please delete it.",
         f"{ANSWER}\n\nBest,\nIvo\n\nIf you are not the intended\nrecipient, delete this mail.",
     ],
 )

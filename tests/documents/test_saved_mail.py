@@ -111,3 +111,14 @@ def test_a_label_straight_under_the_header_opens_the_message(read):
 def test_a_newsgroups_post_loses_its_whole_header(read):
     header = "Path: news.example.org!relay!ann\nFrom: a@example.org (Ann Lee)\nSubject: Launch\nLines: 1"
     assert read(f"{header}\n\nThe pier is shut.\n", "a.txt").text == "Launch.\n\nAnn Lee: The pier is shut."
+
+
+def test_a_memo_keeps_its_headings_but_not_in_a_thread(read):
+    part = "The pier was built in 1910, and its deck has been patched many times since."
+    header = "To: Ann Lee\nFrom: Bo Li\nSubject: The pier"
+    memo = f"{header}\n\n{part}\n\nOptions\n\n{part}\n\nRecommendation\n\n{part}\n"
+    document = read(memo, "a.txt")
+    headings = [document.text[own.start : own.end] for own in document.headings]
+    assert headings == ["The pier.", "Options.", "Recommendation."]
+    reply = "From: Ann Lee\nSubject: Re: The pier\n\nI agree with all of it.\n"
+    assert len(read(f"{memo}\n{reply}", "a.txt").headings) == 1

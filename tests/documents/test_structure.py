@@ -51,6 +51,7 @@ def test_greetings_lists_addresses_and_logs_are_not_headings(text):
 
 def test_title_is_a_subject_and_never_a_sections_name():
     assert document_from_text(f"From: Ann\nSubject: Re: Dredging\n\n{BODY}").title == "Dredging"
+    assert document_from_text(f"MEMO\n\nTO: Ann Lee\nFROM: Bo Li\nRE: Dredging\n\n{BODY}").title == "Dredging"
     assert document_from_text(f"Introduction\n\n{BODY}").title is None
     assert document_from_text(f"TECHNICAL FIELD\n\n{BODY}").title is None
     assert document_from_text(BODY).title is None

@@ -246,3 +246,8 @@ def test_a_lead_that_is_surely_the_point_needs_no_other(outline_of, railway):
     assert set(find_points(replace(ranking, main=main), quoter, lead)) - {lead}
     main[lead.index] = 0.95
     assert not list(find_points(replace(ranking, main=main), quoter, lead))
+
+
+def test_a_memos_recommendation_comes_however_little_it_scores(summarizer, railway):
+    memo = f"Trains\n\nBackground\n\n{railway}\n\nRecommendation\n\nI recommend waiting, on the whole."
+    assert "I recommend waiting" in summarizer.summarize(memo).summary

@@ -56,6 +56,7 @@ def group(outline_of):
             "Lantern Grill",
         ),
         (f"Fenn built a dam. {FILLER} Ann wrote a book on dams.\n\nThe dam is old.", "The dam", "Fenn built"),
+        (f"Can the hall be ready in May? {FILLER}\n\nYes, if a roofer is found.", "Yes", "Can the hall"),
         ("A man of 22 came up to them. Rain fell on Kent. Tom Hale told the man to stop.", "Tom", "A man"),
         ("Le pont est fermé depuis mai. La route est libre. Elle passe par le nord.", "Elle", "La route"),
     ],
@@ -72,6 +73,16 @@ def test_a_reference_comes_with_its_owner(group, text, start, owner):
         (f"Vee agreed to buy Tarn Mill. {FILLER} In May the buyer walked away.", "Vee", "walked away"),
         (f"A barge hit the pier. {FILLER} That story did not survive the inquiry.", "A barge", "That story"),
         (f"{FILLER}\n\n## Motion 1\n\nRents will double. {FILLER} The motion fell.", "Rents", "motion fell"),
+        (
+            f"{FILLER}\n\nMoved by Ruiz to buy a van. Ayes: Ruiz, Park. No: Lee. Motion carried.",
+            "Moved",
+            "carried",
+        ),
+        (
+            f"1. Patch the pipe.\n\n2. Lay a new pipe.\n\n{FILLER}\n\nI favour the second option.",
+            "I favour",
+            "Lay a new",
+        ),
         ("Travel is free from May. This applies only to pensioners.", "Travel", "only to pensioners"),
         ("Kate is a true rebel today. Or so says one actress.", "Kate", "Or so says"),
         (
@@ -110,6 +121,7 @@ def test_a_claim_comes_with_what_refutes_decides_or_scopes_it(group, text, start
         (f"{FILLER}\n\nLists have a `sort` method that works in place.", "Lists"),
         (f"{FILLER}\n\nGlass is brittle and therefore hard to ship.", "Glass"),
         (f"{FILLER}\n\nSales rose by half from the same period last year.", "Sales"),
+        (f"{FILLER}\n\nCouncils should pay jurors more, and should do so in May.", "Councils"),
         (f"{FILLER}\n\nCats drink in the same way as dogs do.", "Cats"),
         (f"{FILLER}\n\nEach tenant must lock the gate at night.", "Each"),
         (
@@ -317,7 +329,11 @@ def test_small_talk_does_not_come_as_a_setting(group):
 
 @pytest.mark.parametrize(
     "sentence",
-    ["A comet struck the young planet (artist's sketch shown).", "Not to mention the cost of the new roof.)"],
+    [
+        "-o FILE, --output FILE; write the whole list to that file.",
+        "A comet struck the young planet (artist's sketch shown).",
+        "Not to mention the cost of the new roof.)",
+    ],
 )
-def test_a_caption_or_the_end_of_an_aside_is_not_quoted(group, sentence):
-    assert group(f"{FILLER} {sentence}", sentence) is None
+def test_an_options_row_a_caption_or_the_end_of_an_aside_is_not_quoted(group, sentence):
+    assert group(f"{FILLER}\n\n{sentence}", sentence) is None

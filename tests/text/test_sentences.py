@@ -19,6 +19,7 @@ def split(text):
         ["A still from ‘Night Train’", "The film opens soon."],
         ["Der Hof ist bis einschließlich 2. Januar geschlossen.", "Danach öffnet er."],
         ["« Le pont est fermé.", "Il faut attendre. »", "La route reste libre."],
+        ["Wir bauen bis 17 Uhr.", "Danach ist Ruhe."],
         ["it was late.", "we left."],
         ["A view of the garden", "The owner said it was sold."],
         ["The ridge above the town of Varn", "The climb takes a day."],

@@ -33,6 +33,7 @@ _AFTERTHOUGHT = re.compile(
 _FOOTER = re.compile(
     r"(?i)^sent from (?:my|outlook|mail)\b.{0,40}$|^get outlook for|not the intended recipient"
     r"|\b(?:e-?mail|message|communication)\b.{0,120}intended (?:only|solely) for the"
+    r"|\breceived (?:this \S+ |it )?in error,? please"
     r"|^you received this message because|^to unsubscribe\b|^\S+ mailing list(?:$| --| \S+@| to unsubscribe)"
 )
 _SIGNATURE_LINES = 14

@@ -25,6 +25,7 @@ _LINK = re.compile(r"<(?:https?://|[\w.+-]+@)[^\s<>]+>|(?<!> )<[\w.-]+>")  # or 
 _IDENTIFIER = re.compile(
     r"\W*(?:[0-9a-f]{7,}\b|\d{4}-\d\d-\d\d|\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\d+(?:\.\d+){3})"
 )
+_OPTION_ROW = re.compile(r"(?:(?:--?[\w-]+|[A-Z_]{3,}),? )*(?:--?[\w-]+|[A-Z_]{3,}); ")
 _CAPTION = re.compile(
     r"\((?!see|as|de[fs])(?:[\w '’]*\b)?(?:left|right|above|below|centre|center|shown)\)|Scroll down"
     r"|(?<!were )(?<!was )(?<!been )\b[Pp]ictured\b(?![),])"
@@ -150,6 +151,7 @@ def _is_prose(text: str, words: list[str]) -> bool:
     if (
         len(_OPERATOR.findall(_LINK.sub("", text))) > 1
         or _IDENTIFIER.match(text)
+        or _OPTION_ROW.match(text)
         or words[-1] in LEADING_WORDS - {"an", "in", "on", "to", "for", "with"}
     ):
         return False

@@ -22,7 +22,12 @@ _PAST_THE_NOUN = "|".join(sorted(PREPOSITIONS | {"the", "of", "to"}))
 _NEW = re.compile(
     rf"\b(?:[Aa]n?|[Aa]nother|second)((?: (?!(?:{_PAST_THE_NOUN}) )[\w-]+){{1,4}})|[A-Z]\w+ ([A-Z]\w+)"
 )
-_OPTION = re.compile(r"\b(?:[Oo]ption|[Aa]lternative|[Ss]cenario|Proposal) ([A-F1-6])\b")
+_ORDINALS = {"first": "1A", "second": "2B", "third": "3C", "fourth": "4D"}
+_OPTION = re.compile(
+    r"\b(?:[Oo]ption|[Aa]lternative|[Ss]cenario|Proposal) ([A-F1-6])\b"
+    rf"|\b({'|'.join(_ORDINALS)}) (?:option|alternative)\b"
+)
+_YES_OR_NO, _QUESTION_REACH = re.compile(r"(?:Yes|Yeah|No|Oui|Non|Ja|Nein)[,.!](?! \d)"), 12
 _LONGEST_LABEL = 4  # words
 _TIME_ADVERBS = ("earlier", "later")
 _PLACE_OR_THING = re.compile(r"\b(?:there|it|them)\b")
@@ -61,6 +66,9 @@ class References:
         text = referring.text
         if referring.is_speech:
             yield self._previous(sentence, "what was being spoken of")
+        if _YES_OR_NO.match(text, start):
+            asked = (own for own in sentence.before(_QUESTION_REACH) if own.text.endswith("?"))
+            yield from [Need(own, own.terms, "the question").as_guess() for own in asked][:1]
         if found := PERSONAL.search(text):
             # "Smith met him" speaks of two people, and so does "she said he left".
             wanted = 2 if found[0] == "him" or (HE.search(text) and SHE.search(text)) else 1
@@ -134,7 +142,7 @@ class References:
             need = self._previous(sentence, phrase.reason)
             previous = need.sentence
             if phrase.is_stand_in or previous.paragraph == sentence.paragraph:
-                yield need
+                yield need if phrase.is_subject else need.as_guess()
             elif previous.heading is sentence.heading and previous.paragraph == previous.index:
                 yield need.as_help()
 
@@ -196,9 +204,10 @@ class References:
 
 
 def _options(sentence: Sentence) -> Iterator[Need]:
-    """For "Option B": where it is set out, with the sentence after if that is only its label."""
+    """For "Option B" or "the second option": where it is set out, and what follows a bare label."""
     for found in _OPTION.finditer(sentence.text):
-        label = re.compile(rf"(?i:{found[0]})\b|\(?{found[1]}[.):]")
+        mark = f"[{found[1] or _ORDINALS[found[2]]}]"
+        label = re.compile(rf"(?i:{found[0]}|option {mark})\b|\(?{mark}[.):]")
         holders = [own for own in sentence.before(_REACH) if label.match(own.text)]
         for holder in holders[-1:]:
             is_bare = holder.level or holder.length <= _LONGEST_LABEL

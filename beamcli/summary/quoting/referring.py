@@ -73,14 +73,15 @@ _LEANING = re.compile(
 _LOOKING_BACK = re.compile(
     r"\b(?:too|as well|either|again|above)(?=[.,])|(?<=, )however(?=\.)"
     r"|\b(?:[Aa]fterwards?|similar(?= (?!to|in|\w+ (?:to|as)\b)[a-z])|the latter"
-    r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded|(?:do(?:ne|ing)?"
-    r"|did) (?:so|the same)|[Tt]he same (?:is|was|goes|applies)"
+    r"|(?:[Ee]arlier|[Ll]ater)(?! (?:this|today|than|on))|interjected|replied|responded"
+    r"|[Tt]he same (?:is|was|goes|applies)"
     r"|(?:ces?|cette) (?:cas|raison|but|façon)|diese[mn] (?:Fall|Fällen|Grund|Zweck)"
     r"|[Tt]he above|aforementioned|[Aa]s (?:\w+ )?(?:discussed|noted|mentioned|described))\b"
 )
 # In a sentence's first clause, these draw on the one before.
-_INFERRING = re.compile(
-    r" *(?:(?!(?:and|et|und) )[^\s,;:]+ ){1,12}?(therefore|consequently|donc|daher|deshalb|deswegen|somit)\b"
+_DRAWING_ON = re.compile(
+    r" *(?:(?!, (?:and|but) )[^;:]){1,120}?(?<!and)(?<!und)(?<! et) "
+    r"(therefore|consequently|donc|daher|deshalb|deswegen|somit|(?:do(?:ne|ing)?|did) (?:so|the same))\b"
 )
 _EARLY_OBJECT = re.compile(r" *(?:[\w'’-]+ ){2,5}(them)\b")
 _POINTING = re.compile(
@@ -145,7 +146,7 @@ class Referring:
         if (found := _LOOKING_BACK.search(text)) and self._is_early(found.start()):
             yield Phrase(found.start(), found[0])
         # So early, only the subject comes before "them", and that would be "themselves".
-        for found in filter(None, (_EARLY_OBJECT.match(text), _INFERRING.match(text))):
+        for found in filter(None, (_EARLY_OBJECT.match(text), _DRAWING_ON.match(text))):
             yield Phrase(found.start(1), found[1])
         for at in sorted(self._subjects):
             if (found := _LEANING.match(text, at)) and not self._is_here_and_now(at):

@@ -38,8 +38,11 @@ class Ranking:
 
     def is_idle(self, sentence: Sentence) -> bool:
         """Clutter, or small talk that scores next to nothing. It is no lead, and explains no other."""
-        is_worthless = self.scores[sentence.index] < _WORTHLESS and not sentence.level
-        return bool(self.clutter[sentence.index] > (_POSSIBLE_CLUTTER if is_worthless else _LIKELY_CLUTTER))
+        if sentence.level or self.scores[sentence.index] >= _WORTHLESS:
+            return self.is_clutter(sentence)
+        # Small talk runs on into the next sentence of its paragraph.
+        start = max(sentence.paragraph, sentence.index - 1)
+        return bool(self.clutter[start : sentence.index + 1].max() > _POSSIBLE_CLUTTER)
 
 
 def rank(outline: Outline, weights: Weights) -> Ranking:

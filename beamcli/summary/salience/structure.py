@@ -83,6 +83,10 @@ def sums_up(heading: Sentence) -> bool:
     return _SUMMING_UP.search(_unnumbered(heading))
 
 
+def concludes(sentence: Sentence) -> bool:
+    return any(_worth_under(heading) == _CONCLUDING_WORTH for heading in sentence.headings())
+
+
 def is_housekeeping(sentence: Sentence) -> bool:
     """Under such a heading, or after it as a label, as in "Present: Ann Lee"."""
     label = _LABEL.match(sentence.text)
