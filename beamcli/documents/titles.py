@@ -19,6 +19,7 @@ _REPLY_PREFIXES = r"(?i)^(?:\s*(?:re|fwd?|aw|wg|tr|sv)\s*:\s*)+"
 _BANNER = (
     r"(?i)(?:for immediate release|(?:press|news|media) release|pressemitteilung|communiqué de presse|draft"
     r"|confidential|memo(?:randum)?|proposed rules?|rules and regulations|notices|news|editorial|opinion"
+    r"|comment|dated .*"
     r"|letters|(?:original|research|review) (?:article|paper))(?:\W+n[or]\b)?[\W\d]*$"
 )
 _PUBLISHER = (
@@ -45,7 +46,11 @@ def own_title(blocks: list[Block]) -> str | None:
 
 
 def may_be_title(text: str) -> bool:
-    return not (text.endswith(":") or names_section(text) or re.match(_BANNER, text))
+    return not (text.endswith(":") or names_section(text) or is_banner(text))
+
+
+def is_banner(text: str) -> bool:
+    return bool(re.match(_BANNER, text))
 
 
 def names_publisher(text: str) -> bool:
@@ -59,7 +64,7 @@ def mark_title(blocks: list[Block]) -> str | None:
     is_letter = any(ADDRESSES_SOMEONE.match(block.text) and block.text.endswith(",") for block in opening)
     if not cover or is_letter or not any(is_sentence(block.text) for block in blocks[: 2 * _OPENING_BLOCKS]):
         return None
-    index = next((index for index, block in enumerate(cover) if _reads_as_title(block, index)), None)
+    index = next((index for index in range(len(cover)) if _reads_as_title(cover, index)), None)
     if index is None:
         return None
     last_heads_section = cover[-1].text.isupper() or not any(
@@ -84,9 +89,11 @@ def _is_on_cover(block: Block) -> bool:
     return is_short and not (block.is_item or block.speaker or is_past_it)
 
 
-def _reads_as_title(block: Block, index: int) -> bool:
-    text = block.text
-    if not (block.level or (has_heading_shape(block) and (is_capitalized(text) or not index))):
+def _reads_as_title(cover: list[Block], index: int) -> bool:
+    block, text = cover[index], cover[index].text
+    # The name of a paper's section may stand above a headline.
+    is_first = sum(len(above.text.split()) for above in cover[:index]) < _MOST_NAME_WORDS
+    if not (block.level or (has_heading_shape(block) and (is_capitalized(text) or is_first))):
         return False
     # A few words further down are as likely a name, a place or the first section's heading.
     says_enough = text.count(" ") >= _MOST_NAME_WORDS or re.search(_KIND, text) or (block.level and not index)

@@ -22,6 +22,7 @@ _SHORTEST_LEAD, _LONGEST_TITLE = 6, 16
 _WELCOMING = 8  # sentences
 _GOOD_LEAD = 0.6  # as a share of the best sentences' score
 _PERSONAL = 0.03  # the share of "I", "we" and "you" in someone's own story
+_A_THESIS = 0.5  # the chance of being the main point
 _LIKELY_POINT, _MOST_POINTS = 0.05, 4
 # How sure a summary is to have the point. An article's sentences hang together, and each leap is a risk.
 _PROBABLY, _PROBABLY_IN_AN_ARTICLE = 0.9, 0.7
@@ -48,8 +49,8 @@ def find_lead(ranking: Ranking, quoter: Quoter) -> Sentence | None:
         is_good = ranking.scores[sentence.index] >= good or start > 0
         if is_good and sentence.length >= _SHORTEST_LEAD and quoter.with_needs(sentence):
             return sentence
-    # Someone's own story sets its scene at once, however little that seems to say.
-    is_personal = voice_of(ranking.counts).mean() > _PERSONAL
+    # Someone's own story sets its scene at once, however little that seems to say. An argument need not.
+    is_personal = voice_of(ranking.counts).mean() > _PERSONAL and ranking.main.max() < _A_THESIS
     document = ranking.outline.document
     is_story = is_personal and not (ranking.outline.is_long or document.turns or document.headings[1:])
     return next((own for own in real[:1] if is_story and quoter.with_needs(own)), None)
@@ -87,8 +88,11 @@ def find_points(ranking: Ranking, quoter: Quoter, lead: Sentence | None) -> Iter
     # A short text has a point, however little looks like it. In a long one, the likeliest may be unlikely.
     sure = np.minimum(chances, ranking.main) if ranking.outline.is_long else chances
     likely = [own for own in ranked if sure[own.index] > _LIKELY_POINT]
-    possible = (own for own in ranked if chances[own.index] > _POSSIBLE_POINT or concludes(own))
-    settling = [own for own in possible if _SETTLING.search(own.text)][:_MOST_SETTLING]
+    settling = [
+        own
+        for own in ranked
+        if concludes(own) or (chances[own.index] > _POSSIBLE_POINT and _SETTLING.search(own.text))
+    ][:_MOST_SETTLING]
     enough = _PROBABLY if is_composed else _PROBABLY_IN_AN_ARTICLE
     # Many slight chances could outweigh a lead that is nearly sure.
     by_lead = ranking.main[lead.index] if lead else 0

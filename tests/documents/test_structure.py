@@ -151,6 +151,10 @@ def test_contents_in_any_language_are_left_out(entry):
         ("FOR IMMEDIATE RELEASE\n\n{}", "Port to Build $200 Million Pier"),
         ("{}\n\nAnn Lee and Ivo Brandt\n\nAbstract", "Tides: A Field Study"),
         ("{}\n\nSanté | Par Anne Roux | 14 octobre 2025", "Le pari des médecins commence à payer"),
+        (
+            "Économie locale\n\n{}\n\nPar Anne Roux, publié le 17 mai 2025, mis à jour à 18 h 12",
+            "Le pari des médecins commence à payer",
+        ),
     ],
 )
 def test_title_is_found_on_a_title_page(cover, title):
@@ -163,6 +167,7 @@ def test_title_is_found_on_a_title_page(cover, title):
     "cover",
     [
         "MEMORANDUM",
+        "DATED 3 February 2025",
         "Stadt Leer\nHafenamt\nAm Kai 1, 26789 Leer\nLeer, 6. Oktober 2025",
         "Quay Street, Leith EH6 6QQ\nMonday 3 March 2025\nOur reference 7\nYour reference 9",
     ],

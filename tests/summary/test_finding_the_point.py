@@ -249,5 +249,5 @@ def test_a_lead_that_is_surely_the_point_needs_no_other(outline_of, railway):
 
 
 def test_a_memos_recommendation_comes_however_little_it_scores(summarizer, railway):
-    memo = f"Trains\n\nBackground\n\n{railway}\n\nRecommendation\n\nI recommend waiting, on the whole."
-    assert "I recommend waiting" in summarizer.summarize(memo).summary
+    memo = f"Trains\n\nBackground\n\n{railway}\n\nRecommendation\n\nStaff favour waiting, on the whole."
+    assert "Staff favour waiting" in summarizer.summarize(memo).summary

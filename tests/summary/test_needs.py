@@ -83,6 +83,7 @@ def test_a_reference_comes_with_its_owner(group, text, start, owner):
             "I favour",
             "Lay a new",
         ),
+        (f"Ruiz moved to raise the fee to $37. {FILLER} The motion passed.", "Ruiz", "passed"),
         ("Travel is free from May. This applies only to pensioners.", "Travel", "only to pensioners"),
         ("Kate is a true rebel today. Or so says one actress.", "Kate", "Or so says"),
         (

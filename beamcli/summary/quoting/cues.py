@@ -12,6 +12,7 @@ UNSETTLED = Phrases(
     r"""(?:was|were)_(?:set|due|meant|about)_to aim(?:ed|ing)_to hop(?:ed|ing)_to believe[sd]? belief
     thought think assum\w+ suspect(?:ed|s_that)? suspici\w+ fear(?:ed|s) rumou?r\w* claim(?:s|ed)?
     alleg\w+ accus\w+ complain\w+ propos\w+ suggest\w+ recommended ^moved moved_that motion
+    moved_to_(?:accept|adopt|amend|approve|authori[sz]e|award|raise|reject|table)
     request(?:ed)? appl(?:ied|ication)_(?:for|to) ask(?:ed)?_(?:for|the|whether) planned plan_to draft
     offered bid stated_that report(?:ed|s)_that
     (?:others|some|many|people|critics)_(?:\w+_)?(?:say|argue|insist) said_to supposed\w* seem(?:ed|s)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from heapq import nlargest
 
+from beamcli.documents.titles import is_banner
 from beamcli.summary.outline import Sentence
 from beamcli.summary.quoting import cues
 from beamcli.summary.quoting.flaws import Flaws, is_flag
@@ -249,8 +250,8 @@ def _headings(sentence: Sentence) -> Iterator[Frame]:
 
 
 def heads_the_whole(heading: Sentence) -> bool:
-    """A title, or a byline or date line under it with no other heading to come."""
+    """A title, a banner, or a byline or date line under it with no other heading to come."""
     document = heading.outline.document
     is_title = [own.text.rstrip(".") == document.title for own in (heading, *heading.before(1))]
     is_last = any(heading.start == own.start for own in document.headings[-1:])
-    return heading.index == 0 or is_title[0] or (is_title[-1] and is_last)
+    return heading.index == 0 or is_banner(heading.text) or is_title[0] or (is_title[-1] and is_last)

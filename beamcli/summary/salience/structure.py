@@ -19,6 +19,7 @@ _SUMMING_UP = Phrases(
     ^(?:key|main)_(?:points|findings|messages|takeaways) ^zusammenfassung ^kurzfassung"""
 )
 _CONCLUDING = Phrases(r"conclu\w+ decisions? resolutions? outcomes? recommendations? fazit")
+_OUTCOME = re.compile(r"(?i)(?:conclusion|decision|outcome|recommendation|impact|fazit)s?\W*")
 _HOUSEKEEPING = Phrases(
     r"""^(?:related|prior|previous)_work ^references ^bibliography ^works_cited ^acknowledg\w+ ^appendix
     ^(?:table_of_)?contents ^index(?=\W*$) ^address(?:es)? ^contacts? ^for_further_information ^see_also
@@ -84,7 +85,8 @@ def sums_up(heading: Sentence) -> bool:
 
 
 def concludes(sentence: Sentence) -> bool:
-    return any(_worth_under(heading) == _CONCLUDING_WORTH for heading in sentence.headings())
+    """Whether it opens a part that is called "Recommendation", "Decision" or the like, and no more."""
+    return any(own.level and _OUTCOME.fullmatch(_unnumbered(own)) for own in sentence.before(1))
 
 
 def is_housekeeping(sentence: Sentence) -> bool:
