@@ -46,11 +46,12 @@ def run(arguments: str, *more: str) -> list[Text]:
     return [Text(f"$ beamcli {arguments}", "bold"), *Text.from_ansi(output).split()]
 
 
-def abridged(lines: list[Text], steps: int) -> list[Text]:
-    """The heading, the first steps, and the close. A blank line ends the heading and each step."""
+def abridged(lines: list[Text], skipped: int, shown: int) -> list[Text]:
+    """The heading, some steps, and the close. A blank line ends the heading and each step."""
     blanks = [index for index, line in enumerate(lines) if not line.plain]
     close = next(index for index, line in enumerate(lines) if line.plain.startswith("Where the"))
-    return [*lines[: blanks[steps]], Text("  ⋮", "dim"), *lines[close:]]
+    steps, gap = lines[blanks[skipped] + 1 : blanks[skipped + shown]], Text("  ⋮", "dim")
+    return [*lines[: blanks[0] + 2], gap, *steps, gap, *lines[close:]]
 
 
 def shoot_terminal(
@@ -90,8 +91,8 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=not as_root)
         # The page comes first, so that a first run's notes are not in the terminal's picture.
         save("trace-html.png", shoot_page(browser, "summarize samples/news-story.txt"))
-        compact = run("summarize --beam 4 --input samples/wiki-fox.txt", "--trace")
-        save("trace.png", shoot_terminal(browser, abridged(compact, 4), DARK))
+        compact = run("summarize --beam 4 --input samples/news-story.txt", "--trace")
+        save("trace.png", shoot_terminal(browser, abridged(compact, 6, 3), DARK))
 
 
 if __name__ == "__main__":
