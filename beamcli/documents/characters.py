@@ -23,7 +23,7 @@ _OVERSTRIKE = re.compile("[^\n]\x08")
 # Controls, byte-order marks, and the marks that make a terminal reorder what it shows.
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SOFT_HYPHEN_AT_LINE_END = re.compile("\xad *\n *(\\S+) ?")
+_SOFT_HYPHEN_AT_LINE_END = re.compile("\xad *\n( *)(\\S+) *")
 # Composing takes quadratic time on a long run of accents, so it is done a stretch at a time.
 _STRETCH = re.compile(".{1,500}[\u0300-\u036f]{0,8}", re.DOTALL)
 _PLAIN_FORMS = {
@@ -80,7 +80,7 @@ def normalize(text: str) -> str:
     text = sanitize(text)
     if text.isascii():
         return text
-    text = without_private_symbols(_SOFT_HYPHEN_AT_LINE_END.sub("\\1\n", text))
+    text = without_private_symbols(_SOFT_HYPHEN_AT_LINE_END.sub("\\2\n\\1", text))
     for typeset, plain in _PLAIN_FORMS.items():
         text = text.replace(typeset, plain)
     return _STRETCH.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)

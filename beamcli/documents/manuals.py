@@ -1,9 +1,18 @@
-"""Takes out of plain text the head and foot that `man` prints, and reStructuredText's hidden labels."""
+"""Takes out of plain text what `man` adds to a page, and reStructuredText's hidden labels."""
 
 import re
 
+from beamcli.documents.characters import sanitize
+
 _RUNNING_HEAD = re.compile(r"\A\s*?^(\S+\(\w+\))\s.*\s\1 *$", re.MULTILINE)
 _HIDDEN_LINE = re.compile(r"^\.\. (?:_[^\n:]+:(?: \S+)?|SPDX-.*|-\*-.*) *$", re.MULTILINE)
+
+
+def with_soft_hyphens(text: str) -> str:
+    """`man` breaks a word with U+2010, and ends a line with "-" only where the word has one."""
+    if "\u2010" in text and _RUNNING_HEAD.match(page := sanitize(text)):
+        return re.sub("\u2010 *\n", "\xad\n", page)
+    return text
 
 
 def without_apparatus(text: str) -> tuple[str, str | None]:

@@ -8,7 +8,7 @@ from beamcli.documents.characters import normalize
 from beamcli.documents.document import Origin
 from beamcli.documents.gutenberg import without_gutenberg_licence
 from beamcli.documents.headings import is_code, with_headings
-from beamcli.documents.manuals import without_apparatus
+from beamcli.documents.manuals import with_soft_hyphens, without_apparatus
 from beamcli.documents.prose import BULLETS, Block, Content, is_closed, is_term
 from beamcli.documents.speakers import label_of, label_speaker_lines, speakers_in
 from beamcli.documents.titles import mark_title
@@ -49,7 +49,7 @@ _UNDERLINE_SLACK = 30
 
 
 def read(text: str) -> Content:
-    text, name = without_apparatus(without_gutenberg_licence(normalize(text)))
+    text, name = without_apparatus(without_gutenberg_licence(normalize(with_soft_hyphens(text))))
     if "]:" in text:
         text = _BRACKETED_SPEAKER.sub(r"\1:", text)
     lines = text.split("\n")

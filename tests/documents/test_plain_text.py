@@ -281,6 +281,13 @@ def test_a_manual_page_has_its_headings_and_terms_and_no_running_head():
     assert page.locate(page.text.index("metric")) == ("line", 14)
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_manual_page_loses_only_the_hyphens_that_man_added(line_end):
+    broken = "tenth, un\u2010\n       less one of the command-\n       line options"
+    page = MANUAL_PAGE.replace("tenth, unless\n       one of these options", broken).replace("\n", line_end)
+    assert "tenth, unless one of the command-line options says otherwise." in document_from_text(page).text
+
+
 def test_hidden_labels_do_not_stand_before_a_title():
     page = document_from_text(f".. _fees:\n\nHarbour fees\n============\n\n{CLEAN}")
     assert page.title == "Harbour fees" and page.text == f"Harbour fees.\n\n{CLEAN}"
