@@ -338,3 +338,11 @@ def test_small_talk_does_not_come_as_a_setting(group):
 )
 def test_an_options_row_a_caption_or_the_end_of_an_aside_is_not_quoted(group, sentence):
     assert group(f"{FILLER}\n\n{sentence}", sentence) is None
+
+
+def test_a_first_heading_that_is_not_the_title_owns_nothing_in_later_sections(group):
+    page = (
+        "TIDES(1)      Harbour Tools      TIDES(1)\n\nNAME\n       tides - print the day's high water\n\n"
+        "DESCRIPTION\n       The name is printed beside the times, in order from north to south."
+    )
+    assert group(page, "The name") == ""
