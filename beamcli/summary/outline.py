@@ -93,6 +93,10 @@ class Outline:
             self.sentences.append(sentence)
             last_end = end
 
+    @cached_property
+    def title_terms(self) -> frozenset[str]:
+        return terms_of(self.document.title or "")
+
     @property
     def is_composed(self) -> bool:
         """Written under a title or in parts, as a manual, report or thread is."""

@@ -115,8 +115,7 @@ class References:
             yield self._previous(sentence, phrase.reason)
         earlier = self._earlier(sentence, _REACH, term)
         title = sentence.outline.sentences[0]
-        is_titled = title.level and term in title.terms & terms_of(sentence.outline.document.title or "")
-        if is_titled and not phrase.is_person:
+        if title.level and term in title.terms & sentence.outline.title_terms and not phrase.is_person:
             yield Need(title, frozenset({term}), phrase.reason)  # it is what the whole is about
         elif holders := [
             own for own in earlier if not (self._flaws.of(own) or self._is_idle(own) or is_housekeeping(own))

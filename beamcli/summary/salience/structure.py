@@ -8,7 +8,6 @@ from beamcli.summary.outline import Outline, Sentence
 from beamcli.summary.salience.counts import Counts, Numbers
 from beamcli.text.phrases import Phrases
 from beamcli.text.sentences import CLOSERS
-from beamcli.text.words import terms_of
 
 _NUMBER = re.compile(r"\W*(?:[\dIVX]+[.)\d]* )?")
 _LABEL = re.compile(r"\w+(?: \w+){0,2}(?=:)")
@@ -49,7 +48,7 @@ def worth_by_heading(outline: Outline) -> Numbers:
 def describe_places(outline: Outline, counts: Counts) -> list[Numbers]:
     """Columns for the fitted network: where each sentence stands, and how it echoes the title."""
     sentences, document = outline.sentences, outline.document
-    title = terms_of(document.title or "")
+    title = outline.title_terms
     in_title = np.isin(counts.cell_terms, [counts.term_ids.get(term, -1) for term in title])
     paragraphs = np.array([own.paragraph for own in sentences])
     sections = np.cumsum([own.level > 0 for own in sentences])
